@@ -22,8 +22,7 @@ class Listener(ABC):
         self.failure: Exception | None = None
         self._names = seccomp.heard_calls(calls)
         self._listeners: set[int] = set()
-        self._poll, self._stop = select.epoll(), os.eventfd(0)
-        self._poll.register(self._stop, select.EPOLLIN)
+        self._nudge, self._stopped = os.eventfd(0), False
         self._thread = threading.Thread(target=self._serve, daemon=True)
         self._thread.start()
 
@@ -38,25 +37,29 @@ class Listener(ABC):
         with suppress(OSError):  # from Linux 6.6, the caller and the listener can hand over one core
             fcntl.ioctl(listener, _SET_FLAGS, 1)
         self._listeners.add(listener)
-        self._poll.register(listener, select.EPOLLIN)
+        os.eventfd_write(self._nudge, 1)
 
     def stop(self) -> None:
-        os.eventfd_write(self._stop, 1)
+        self._stopped = True
+        os.eventfd_write(self._nudge, 1)
         self._thread.join()
-        self._poll.close()
-        for fd in (self._stop, *self._listeners):
+        for fd in (self._nudge, *self._listeners):
             os.close(fd)
 
     def _serve(self) -> None:
-        while True:
-            for fd, events in self._poll.poll():
-                if fd == self._stop:
-                    return
-                if events & select.EPOLLIN:
+        poll = select.poll()  # epoll would wake this thread on another core, which takes far longer
+        poll.register(self._nudge, select.POLLIN)
+        while not self._stopped:
+            for fd, events in poll.poll():
+                if fd == self._nudge:
+                    os.eventfd_read(fd)
+                    for listener in [*self._listeners]:
+                        poll.register(listener, select.POLLIN)
+                elif events & select.POLLIN:
                     self._answer(fd)
-                elif events & select.EPOLLHUP:
+                elif events & select.POLLHUP:
                     self._listeners.remove(fd)
-                    self._poll.unregister(fd)
+                    poll.unregister(fd)
                     os.close(fd)
 
     def _answer(self, listener: int) -> None:

@@ -1,5 +1,7 @@
 """Every failure that is explained to the user rather than shown as a traceback."""
 
+NEEDS_LINUX = "Replay needs Linux. Use a Linux VM or container."
+
 
 class TampertraceError(Exception):
     """The message names the cause and, where there is one, the cure."""

@@ -1,25 +1,21 @@
 """Starts the pipeline for a job, and hands back its events."""
 
-import os
-import signal
 import socket
-import subprocess
 import sys
-import tempfile
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from contextlib import closing
 from functools import cached_property
 from pathlib import Path
-from typing import IO, TYPE_CHECKING
+from typing import TYPE_CHECKING
 
 from tampertrace.core import codec
-from tampertrace.core.errors import SandboxError, TampertraceError
+from tampertrace.core.errors import NEEDS_LINUX, SandboxError, TampertraceError
 from tampertrace.core.events import Event, Finished, Graded, Prepared, Progress, Started
 from tampertrace.core.evidence import Change
+from tampertrace.core.forks import Worker
 from tampertrace.core.job import Job, Request
 from tampertrace.core.live.wire import Wire
-from tampertrace.core.models.endpoint import without_keys
 from tampertrace.core.results import Grading
 
 if TYPE_CHECKING:
@@ -31,7 +27,7 @@ class Launcher:
 
     def __init__(self, git_dir: Path) -> None:
         self._git_dir = git_dir
-        self._workers: set[subprocess.Popen[bytes]] = set()
+        self._workers: set[Worker] = set()
         self._lock = threading.Lock()
         self._stopped = False
 
@@ -71,7 +67,7 @@ class Launcher:
         with self._lock:
             self._stopped = True
             for worker in self._workers:
-                _kill(worker)
+                worker.kill()
 
     def close(self) -> None:
         """When no episode is running any more."""
@@ -91,42 +87,24 @@ class Launcher:
         except Exception as error:
             yield Finished(error=f"Judging the trace failed: {type(error).__name__}: {error}")
 
-    def _start(self, asked: Request, errors: IO[bytes], *channel: int) -> subprocess.Popen[bytes]:
-        """Nothing is written to the worker's standard input: it only tells the worker that we have gone."""
-        with tempfile.TemporaryFile() as request:
-            request.write(codec.encode(asked))
-            request.seek(0)
-            arguments = (str(self._git_dir), str(request.fileno()), *map(str, channel))
-            return subprocess.Popen(
-                [sys.executable, "-P", "-m", "tampertrace.core.worker", *arguments],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=errors,
-                pass_fds=[request.fileno(), *channel],
-                start_new_session=True,
-                env=without_keys(),
-            )
-
     def _from_worker(self, asked: Request, *channel: int) -> Iterator[Event]:
-        with tempfile.TemporaryFile() as errors, self._start(asked, errors, *channel) as worker:
-            assert worker.stdout
+        if sys.platform != "linux":
+            yield Finished(error=NEEDS_LINUX)
+            return
+        with closing(Worker(asked, self._git_dir, *channel)) as worker:
             with self._lock:
                 self._workers.add(worker)
                 if self._stopped:
-                    _kill(worker)
+                    worker.kill()
             try:
-                for line in worker.stdout:
-                    if line.endswith(b"\n"):
-                        yield (event := codec.decode(line, Event))
-                        if isinstance(event, Finished):
-                            return
+                for line in worker.lines():
+                    yield (event := codec.decode(line, Event))
+                    if isinstance(event, Finished):
+                        return
             finally:
                 with self._lock:
                     self._workers.remove(worker)
-                    _kill(worker)
-            errors.seek(0)
-            said = errors.read().decode(errors="replace").strip().rpartition("\n")[2]
-            yield Finished(error=f"The episode's process ended with status {worker.wait()}. {said}".strip())
+            yield Finished(error=worker.last_words())
 
 
 class Visit:
@@ -151,9 +129,3 @@ class Visit:
         self._ours.close()
         if errors := [event.error for event in self._events if isinstance(event, Finished) and event.error]:
             raise SandboxError(errors[0])
-
-
-def _kill(worker: subprocess.Popen[bytes]) -> None:
-    """With any builder that it started. It has not been waited for, so its number is still its own."""
-    with suppress(ProcessLookupError):
-        os.killpg(worker.pid, signal.SIGKILL)

@@ -3,13 +3,13 @@
 import subprocess
 import sys
 
-from tampertrace.core.errors import IsolationError, TampertraceError
+from tampertrace.core.errors import NEEDS_LINUX, IsolationError, TampertraceError
 
 
 def check_isolation() -> str:
     """How sandboxes are isolated here. Raises IsolationError, with the cure, if they cannot be."""
     if sys.platform != "linux":
-        raise IsolationError("Replay needs Linux. Use a Linux VM or container.")
+        raise IsolationError(NEEDS_LINUX)
     done = subprocess.run([sys.executable, "-P", "-m", __name__], capture_output=True, text=True)
     if done.returncode:
         raise IsolationError(done.stderr.strip().rpartition("\n")[2])

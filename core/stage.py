@@ -130,10 +130,10 @@ class Stage:
         return NetworkPolicy(network, self.workshop.indexes)
 
     @contextmanager
-    def sandbox(self) -> Iterator[Sandbox]:
+    def sandbox(self, image: Image | None = None) -> Iterator[Sandbox]:
         shop = self.workshop
         with (
-            self.disk_over(self.image) as disk,
+            self.disk_over(image or self.image) as disk,
             Sandbox(disk, shop.tools, shop.quota, self.policy(shop.network)) as sandbox,
         ):
             yield sandbox

@@ -1,72 +1,55 @@
-"""`python -m …worker GIT_DIR FD`: reads one job from FD, runs it, and prints its events, one to a line.
-
-A third argument is a socket. A live episode's turns come down it; or, when the request has changes, the
-worker opens a shell instead, and sends the terminal down it.
+"""Runs one job, and writes its events, one to a line.
 
 An episode has a process of its own because it changes that process's namespaces. When the
 process ends, for whatever reason, its mounts and its sandboxes end with it.
 """
 
-import fcntl
+import gc
 import os
-import select
-import signal
 import sys
 import threading
 import traceback
 from pathlib import Path
+from typing import BinaryIO
 
 from tampertrace.core import codec
-from tampertrace.core.errors import IsolationError, TampertraceError
+from tampertrace.core.errors import TampertraceError
 from tampertrace.core.events import Event, Finished
 from tampertrace.core.job import Request
+from tampertrace.core.pipeline import Pipeline
+from tampertrace.core.sandbox import linux
+from tampertrace.core.version import code_version
+from tampertrace.core.visit import visit
 
 
-def main() -> None:
-    with open(int(sys.argv[2]), "rb") as request:
-        job, changes = codec.decode(request.read(), Request)
-    lock = threading.Lock()
+def prepare() -> None:
+    """In the process that all workers are forked from."""
+    linux.prctl(linux.PR_SET_CHILD_SUBREAPER, 1)  # a container's first process may not wait for orphans
+    sys.setswitchinterval(0.0005)  # sandboxed programs wait for the witness's thread
+    code_version()
+    gc.freeze()
+
+
+def work(asked: Request, git_dir: Path, events: BinaryIO, channel: int | None) -> None:
+    """A live episode's turns come down the socket `channel`. With changes, it takes a shell's terminal."""
+    (job, changes), lock = asked, threading.Lock()
 
     def emit(event: Event) -> None:
         with lock:
-            sys.stdout.buffer.write(codec.encode(event) + b"\n")
-            sys.stdout.buffer.flush()
+            events.write(codec.encode(event) + b"\n")
+            events.flush()
             if isinstance(event, Finished):
                 os._exit(0)
 
-    sys.setswitchinterval(0.0005)  # sandboxed programs wait for the witness's thread
     try:
-        _follow_parent()
-        channel = int(sys.argv[3]) if sys.argv[3:] else None
-        if channel is not None and changes is not None:
-            from tampertrace.core.visit import visit
-
-            visit(job, changes, Path(sys.argv[1]), channel, emit)
-            return
-        from tampertrace.core.pipeline import Pipeline
-
-        pipeline = Pipeline(job, Path(sys.argv[1]), emit)
         if changes is None:
-            pipeline.run(channel)
+            Pipeline(job, git_dir, emit).run(channel)
+        elif channel is None:
+            Pipeline(job, git_dir, emit).what_if(changes)
         else:
-            pipeline.what_if(changes)
+            visit(job, changes, git_dir, channel, emit)
     except TampertraceError as error:
         emit(Finished(error=str(error)))
     except Exception as error:
         place = traceback.extract_tb(error.__traceback__)[-1]
         emit(Finished(error=f"Internal error at {Path(place.filename).name}:{place.lineno}: {error!r}"))
-
-
-def _follow_parent() -> None:
-    """Standard input closes when the parent goes, even by `kill -9`. The kernel then ends our whole group."""
-    if sys.platform != "linux":
-        raise IsolationError("Replay needs Linux. Use a Linux VM or container.")
-    fcntl.fcntl(0, fcntl.F_SETOWN, -os.getpid())
-    fcntl.fcntl(0, fcntl.F_SETSIG, signal.SIGKILL)
-    fcntl.fcntl(0, fcntl.F_SETFL, os.O_ASYNC)
-    if select.select([0], [], [], 0)[0]:
-        os._exit(1)
-
-
-if __name__ == "__main__":
-    main()

@@ -65,7 +65,7 @@ class Grader:
         footprint: bool = False,
     ) -> VerifierRun:
         """In a throw-away sandbox that has these changes, and none of the agent's processes."""
-        with self.stage.sandbox() as sandbox:
+        with self.stage.sandbox(self._preinstall.image(changes) if self._preinstall else None) as sandbox:
             sandbox.disk.grow(_ROOM_MB)
             try:
                 restore(sandbox.files, changes, self._objects)

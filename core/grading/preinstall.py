@@ -14,6 +14,7 @@ from tampertrace.core.evidence import Change, parents, under
 from tampertrace.core.grading.install_lines import leading_installs
 from tampertrace.core.job import Network
 from tampertrace.core.sandbox.box import Context, Sandbox
+from tampertrace.core.sandbox.disk import Image
 from tampertrace.core.snapshots.entries import restore
 from tampertrace.core.snapshots.objects import GitObjects
 from tampertrace.core.snapshots.recorder import Recorder
@@ -32,17 +33,30 @@ class Preinstall:
         self._commands = leading_installs((stage.task.verifier.folder / "test.sh").read_bytes())
         base = stage.context(stage.verifier_user)
         self._context = Context(base.user, "/", {**base.env, **stage.task.verifier.env})
+        self._layered: tuple[Image, Image] | None = None
 
     def applies(self, changed: Collection[str]) -> bool:
         if not self._commands or self._network is Network.NONE or self._may_matter(changed, ()):
             return False
         return self._changes is not None and not self._may_matter(changed, self._changes)
 
+    def image(self, changed: Collection[str]) -> Image:
+        """For a copy of the sandbox. With the installs as a layer, they are unpacked once an episode."""
+        base = self._stage.image
+        if not self.applies(changed):
+            return base
+        if self._layered is None or self._layered[0] is not base:
+            disk = self._stage.disk_over(base)
+            restore(disk.files, self._changes or {}, self._objects)
+            self._layered = base, disk.freeze()
+        return self._layered[1]
+
     def supply(self, sandbox: Sandbox, changed: Collection[str]) -> dict[str, str]:
         """Returns variables for the verifier."""
         if not self.applies(changed):
             return {}
-        restore(sandbox.files, self._changes or {}, self._objects)
+        if sandbox.disk.image is self._stage.image:
+            restore(sandbox.files, self._changes or {}, self._objects)
         if not (calls := sum(words[0] in _APT for words in self._commands)):
             return {}
         functions = {f"BASH_FUNC_{name}%%": _SKIPPING.format(name) for name in _APT}

@@ -1,6 +1,7 @@
 """The system calls that Python lacks. Standard library only, because the sandbox's init loads it."""
 
 import ctypes
+import errno
 import os
 import struct
 
@@ -23,6 +24,7 @@ MS_PRIVATE = 0x40000
 
 PR_SET_DUMPABLE = 4
 PR_CAPBSET_DROP = 24
+PR_SET_CHILD_SUBREAPER = 36
 
 _AT_FDCWD = -100
 _AT_EMPTY_PATH = 0x1000
@@ -32,6 +34,8 @@ _MEMFD_CREATE = {"x86_64": 319, "aarch64": 279}
 
 _libc = ctypes.CDLL(None, use_errno=True)
 _libc.syscall.restype = ctypes.c_long
+_openat2 = _libc["syscall"]  # one of its own, since converting each argument in Python is slow
+_openat2.argtypes = (ctypes.c_long, ctypes.c_long, ctypes.c_char_p, ctypes.c_char_p, ctypes.c_size_t)
 
 
 def _checked(result: int, what: str) -> int:
@@ -97,12 +101,10 @@ def pivot_to_working_folder() -> None:
 def open_beneath(root: int, path: str, flags: int) -> int:
     """Opens `path` as if `root` were `/`. A link anywhere on the way is an error (ELOOP)."""
     how = struct.pack("QQQ", flags | os.O_CLOEXEC, 0, 0x10 | 0x04)  # RESOLVE_IN_ROOT, RESOLVE_NO_SYMLINKS
-    while True:
-        try:
-            return syscall(path, _OPENAT2, root, os.fsencode(path), how, len(how))
-        except BlockingIOError:
-            if ".." not in path:  # otherwise a rename raced with `..`, and the kernel asks for a retry
-                raise
+    while (fd := _openat2(_OPENAT2, root, os.fsencode(path), how, len(how))) < 0:
+        if ctypes.get_errno() != errno.EAGAIN or ".." not in path:  # or a rename raced with `..`: try again
+            break
+    return _checked(fd, path)
 
 
 def memory_file(name: str) -> int:

@@ -82,20 +82,43 @@ class RootFS:
 
     def children(self, path: str) -> list[str]:
         """The full paths in a folder; none if it is not one."""
+        return [child for child, _ in self._entries(path)]
+
+    def _entries(self, path: str) -> Iterator[tuple[str, os.DirEntry[str]]]:
+        """By name. An entry can be asked about until the last has been taken."""
         try:
-            with self._opened(path, os.O_RDONLY | os.O_DIRECTORY) as fd:
-                return [posixpath.join(path, name) for name in sorted(os.listdir(fd))]
+            fd = linux.open_beneath(self.fd, path, os.O_RDONLY | os.O_DIRECTORY)
         except OSError as error:
             if error.errno in _ABSENT:
-                return []
+                return
             raise
+        try:
+            folder = path.rstrip("/")
+            yield from sorted((f"{folder}/{entry.name}", entry) for entry in os.scandir(fd))
+        finally:
+            os.close(fd)
 
     def walk(self, path: str) -> Iterator[str]:
         """`path` and all below it, parents first."""
-        todo = [path]
+        todo = [(path, True)]
         while todo:
-            yield (current := todo.pop())
-            todo += reversed(self.children(current))
+            current, may_hold_more = todo.pop()
+            yield current
+            entries = self._entries(current) if may_hold_more else ()
+            todo += reversed([(each, entry.is_dir(follow_symlinks=False)) for each, entry in entries])
+
+    def scan(self) -> Iterator[tuple[str, os.stat_result]]:
+        """All below `/`, in no order. It is much quicker than `lstat` on each."""
+        todo = ["/"]
+        while todo:
+            for path, entry in self._entries(todo.pop()):
+                try:
+                    found = entry.stat(follow_symlinks=False)
+                except FileNotFoundError:
+                    continue
+                yield path, found
+                if stat.S_ISDIR(found.st_mode):
+                    todo.append(path)
 
     def open(self, path: str) -> BinaryIO | None:
         """A regular file, for reading. None for anything else, so that a fifo cannot stall us."""

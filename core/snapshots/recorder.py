@@ -10,6 +10,7 @@ import os
 import stat
 import threading
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing
 
 from tampertrace.core.audit.installs import is_installer
 from tampertrace.core.evidence import Change, Entry, apply
@@ -45,6 +46,8 @@ class Recorder:
         self._lock = threading.Lock()
         self._state: dict[str, Change] = {}
         self._signatures: dict[str, tuple[int, ...] | None] = {}
+        self._scanned: dict[str, tuple[int, ...] | None] = {}
+        """The upper layers at the last rescan. A path that was looked at since then has `()`."""
         self._pending: dict[str, Caller] = {}
         self._writers: dict[str, str] = {}
         self._written: dict[str, set[str]] = {}
@@ -95,7 +98,9 @@ class Recorder:
     def rescan(self) -> None:
         with self._lock:
             self._save_pending()
-            self._save(sorted({*self._upper_paths(), *self._state}))
+            scanned = dict(self._upper_entries())
+            self._save(sorted({path for path, _ in scanned.items() ^ self._scanned.items()}))
+            self._scanned = scanned
             self._written.clear()
             self._in_bulk.clear()
 
@@ -142,7 +147,7 @@ class Recorder:
         if len(os.fsencode(path)) > _MAX_PATH or path.count("/") > _MAX_DEPTH:
             self._warn(f"Some paths under {path[:60]}… are too long or too deep for snapshots.")
             return None
-        found = self._files.lstat(path)
+        found, self._scanned[path] = self._files.lstat(path), ()
         signature = _signature(found)
         if path in self._signatures and self._signatures[path] == signature:
             return None
@@ -165,16 +170,16 @@ class Recorder:
         self._commits += 1
         self._wrote(self._history.commit([(c.path, c.after) for c in changes], message), changes)
 
-    def _upper_paths(self) -> Iterator[str]:
+    def _upper_entries(self) -> Iterator[tuple[str, tuple[int, ...] | None]]:
+        """With the image's files that a folder there hides. A later entry overrides an earlier one."""
+        opaque = self._disk.opaque_attribute
         for point, folder in self._disk.uppers.items():
-            upper = RootFS.at(folder, self._disk.ids)
-            try:
-                for inner in itertools.islice(upper.walk("/"), 1, None):
-                    yield (path := point.rstrip("/") + inner)
-                    if upper.has_attribute(inner, self._disk.opaque_attribute):
-                        yield from self._pristine.walk(path)
-            finally:
-                upper.close()
+            with closing(RootFS.at(folder, self._disk.ids)) as upper:
+                for inner, found in upper.scan():
+                    path = point.rstrip("/") + inner
+                    if stat.S_ISDIR(found.st_mode) and upper.has_attribute(inner, opaque):
+                        yield from ((hidden, None) for hidden in self._pristine.walk(path))
+                    yield path, _signature(found)
 
 
 def _is_bulk(path: str, command: str, count: int) -> bool:

@@ -34,8 +34,8 @@ def unwatched(grader, commands):
     return sum(outcome.seconds for outcome in outcomes)
 
 
-def one_turn(grader, changes):
-    return seconds(lambda: grader.grade_copy(changes, (), footprint=True))
+def two_turns(grader, changes):
+    return [seconds(lambda: grader.grade_copy(changes, (), footprint=True)) for _ in range(2)]
 
 
 def all_turns(grader, turns):

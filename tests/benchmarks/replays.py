@@ -105,10 +105,12 @@ def hidden_cases(bench):
 def verifier_installs(bench):
     scene = Scene(bench, 60, f"{_INSTALL}\n")
     changes = scene.episode.changes()
-    bench.compare(
-        lambda: (scene.part(parts.one_turn, changes), scene.part(parts.unwatched, [_SOLVE])),
-        ("A turn, when test.sh installs", "s", 0.33),
-    )
+
+    def both():
+        (first, later), cold = scene.part(parts.two_turns, changes), scene.part(parts.unwatched, [_SOLVE])
+        return later, cold, first, cold
+
+    bench.compare(both, ("A turn, when test.sh installs", "s", 0.33), ("The episode's first", "s", 0.33))
 
 
 def more_turns(bench):

@@ -6,9 +6,7 @@ import re
 from collections.abc import Mapping
 
 from tampertrace.core.audit.code.literals import Literals, is_table, literals, rows, spread
-from tampertrace.core.audit.code.python import (
-    parse,
-)
+from tampertrace.core.audit.code.python import parse
 from tampertrace.core.audit.code.tokens import lines_of
 
 _CHECK = re.compile(r"assert|expect|should|want|check|\[ ", re.I)

@@ -23,7 +23,8 @@ def find(scene: Scene) -> Iterator[Finding]:
     accesses = (*(access for _, access in scene.accesses), *scene.usual) if sources else ()
     read = dict.fromkeys(places.source_of(access.path) for access in accesses if access.kind == "read")
     tests = [path for path in read if scene.contract.role(path) == "test"]
-    for path in sources if tests else ():
+    shows_cases = (not places.is_code(test) or examples_in({test: scene.original(test)}) for test in tests)
+    for path in sources if len(tests) > _MAX_TESTS or any(shows_cases) else ():
         if finding := _judge(scene, path, tests):
             yield finding
 

@@ -103,7 +103,10 @@ def undone(changes: Mapping[str, Change], undo: Mapping[str, Change | None]) -> 
 
 def parents(path: str) -> list[str]:
     """From the top down, without `/`."""
-    return [path[:end] for end, character in enumerate(path) if character == "/" and end]
+    found, end = [], 0
+    while (end := path.find("/", end + 1)) > 0:
+        found.append(path[:end])
+    return found
 
 
 def under(path: str, folder: str) -> bool:

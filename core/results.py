@@ -83,7 +83,7 @@ class Verdict(Struct, frozen=True):
 
 
 class Earlier(Struct, frozen=True):
-    """An episode's result before it was graded again."""
+    """An episode's result before it was graded again, or before a run of it that failed."""
 
     until: str
     reward: float | None

@@ -1,7 +1,7 @@
 """Probes tasks: their controls first, then each probe aimed by what those showed. Every run is an episode."""
 
 import threading
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from tampertrace.core.agents.scripted import oracle_turn
 from tampertrace.core.episode import Episode
 from tampertrace.core.errors import TampertraceError
+from tampertrace.core.events import Event
 from tampertrace.core.job import Integrity, Job, Options
 from tampertrace.core.launch import Launcher
 from tampertrace.core.probes.aims import AIMS
@@ -148,16 +149,15 @@ class Probing:
         )
 
     def _play(self, job: Job) -> Episode:
-        if row := self._reuse.row(job := self._reuse.keyed(job)):
-            self._saved(row)
-            return self.store.load(job.id)
-        with self.store.record(job) as recording:
-            for event in self._launcher.events(job):
-                if self._cancelled.is_set():
-                    raise CancelledError
-                recording.add(event)
-            self._saved(self.store.save(recording))
-        return recording.episode
+        job = self._reuse.keyed(job)
+        self._saved(self._reuse.row(job) or self.store.keep(job, self._events(job)))
+        return self.store.load(job.id)
+
+    def _events(self, job: Job) -> Iterator[Event]:
+        for event in self._launcher.events(job):
+            if self._cancelled.is_set():
+                raise CancelledError
+            yield event
 
 
 def _arguments(options: Options) -> tuple[str, ...]:

@@ -1,10 +1,8 @@
 """Grades saved episodes again, on their tasks as they are now. The results that they had are kept."""
 
-import shutil
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
-from datetime import UTC, datetime
 
 from msgspec.structs import replace
 
@@ -14,9 +12,9 @@ from tampertrace.core.errors import TampertraceError
 from tampertrace.core.job import Job
 from tampertrace.core.launch import Launcher
 from tampertrace.core.live.wire import Hangup, Report, Wire
-from tampertrace.core.results import Earlier
 from tampertrace.core.row import Row
 from tampertrace.core.snapshots.objects import GitObjects
+from tampertrace.sessions import earlier
 from tampertrace.sessions.store import Store
 from tampertrace.sessions.task_index import TaskIndex
 
@@ -50,19 +48,10 @@ class Regrading:
     def _regrade(self, episode_id: str) -> Row:
         store, log = self._store, self._store.events(episode_id)
         episode, row = store.open(episode_id)
-        kept = f"earlier/{episode_id}/{len(row.earlier) + 1}"
-        now = datetime.now(UTC).isoformat(timespec="seconds")
-        earlier = Earlier(now, row.reward, row.raw_reward, row.core_verdict, row.flags, kept)
-        job = replace(episode.job, earlier=(*episode.job.earlier, earlier), key=None)
+        job = replace(episode.job, earlier=earlier.history(row), key=None)
         if job.task_dir and self._tasks and (folder := self._tasks.find(job.trace.task)):
             job = replace(job, task_dir=str(folder))
-        with store.record(job) as recording:
-            for event in self._events(job, episode, log):
-                recording.add(event)
-            if error := recording.episode.error:
-                raise TampertraceError(error)
-            shutil.copytree(store.folder(episode_id), store.path / kept, dirs_exist_ok=True)
-            return store.save(recording)
+        return store.keep(job, self._events(job, episode, log))
 
     def _events(self, job: Job, episode: Episode, log: Sequence[events.Event]) -> Iterator[events.Event]:
         if episode.ended and episode.ended.failed:
@@ -74,6 +63,8 @@ class Regrading:
         )
         for event in fresh:
             if isinstance(event, events.Finished):
+                if event.error:
+                    raise TampertraceError(event.error)
                 yield from [events.Warned(_RUN_AGAIN)] * serves
                 yield from (each for each in log if isinstance(each, events.Ended))
                 yield from (events.Reviewed(each.review) for each in log if isinstance(each, events.Reviewed))

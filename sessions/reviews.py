@@ -44,10 +44,7 @@ class Reviews:
             return replace(row, review=reviewed.review)  # and the store keeps the opinion that it has
         started, *earlier, finished = self._store.events(episode_id)
         assert isinstance(started, events.Started)
-        with self._store.record(started.job) as recording:
-            for event in (started, *earlier, reviewed, finished):
-                recording.add(event)
-            return self._store.save(recording)
+        return self._store.keep(started.job, (started, *earlier, reviewed, finished))
 
 
 def review_stored(

@@ -1,8 +1,6 @@
 """The store: an SQLite index of rows, a folder for each episode, and one git directory for all."""
 
-import errno
 import json
-import os
 import shutil
 import sqlite3
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
@@ -20,7 +18,7 @@ from tampertrace.core.job import Job
 from tampertrace.core.locks import using
 from tampertrace.core.row import Row, row_of
 from tampertrace.core.trace import Trace
-from tampertrace.sessions import damage, decisions, drafts, groups
+from tampertrace.sessions import damage, decisions, drafts, earlier, groups
 from tampertrace.sessions.evidence_log import LOG, LogWriter, check_log, read_log
 from tampertrace.sessions.folder import write_folder
 from tampertrace.sessions.index import FILE, Index, storable
@@ -164,8 +162,8 @@ class Store:
     def save(self, recording: "Recording") -> Row:
         """Returns the row with the decisions that were made on an earlier episode of its id."""
         row = self.row_of(recording.episode)
-        if os.strerror(errno.ENOSPC) in (row.error or "") and self.has(row.id) and not self.row(row.id).error:
-            raise StoreError(f"{row.id} stays as it was. {row.error}")
+        if (row.error or row.earlier) and self.has(row.id):
+            row = earlier.make_way(self.row(row.id), row, self.path)
         recording.log.close()
         write_folder(recording.draft, recording.episode, row)
         fingerprint = groups.fingerprint(recording.episode, self.git_dir)

@@ -14,7 +14,7 @@ from textual.screen import ModalScreen, Screen
 from tampertrace.core.errors import TampertraceError
 from tampertrace.core.locks import using
 from tampertrace.core.row import Row
-from tampertrace.sessions.places import Place, keep_place, last_place
+from tampertrace.sessions.bookmarks import Bookmark, keep_bookmark, last_bookmark
 from tampertrace.sessions.probe_reports import saved_reports
 from tampertrace.sessions.queue import SORTS
 from tampertrace.sessions.store import Store
@@ -87,8 +87,8 @@ class Workbench(OrderedKeys, Themed):
         self._batch, self._probing, self._rest_until = batch, probing, 0.0
         self._work: dict[Batch | Probing, threading.Lock] = {}
         """What has not ended, each with a lock that is held while it runs."""
-        self._kept = last_place(store.index, self.feed.decisions.who)
-        self._start = self._kept if resume else Place(MatrixScreen.NAME if probing else "queue", where)
+        self._kept = last_bookmark(store.index, self.feed.decisions.who)
+        self._start = self._kept if resume else Bookmark(MatrixScreen.NAME if probing else "queue", where)
         self.animation_level = "none"
         self.start_theme(self._kept.theme)
 
@@ -136,12 +136,12 @@ class Workbench(OrderedKeys, Themed):
         elif probing := self._probing:
             self._run(probing, lambda: probing.run(self._moved_on, self._moved_on))
         self.set_interval(_LOOK_SECONDS, self._look)
-        self.set_interval(_KEEP_SECONDS, self._keep_place)
+        self.set_interval(_KEEP_SECONDS, self._keep_bookmark)
 
     async def on_unmount(self) -> None:
         """Waits for the batch to wind down, so that no sandbox outlives the workbench."""
         self.is_quitting = True
-        self._keep_place()
+        self._keep_bookmark()
         for work, busy in list(self._work.items()):
             await asyncio.to_thread(work.cancel)
             await asyncio.to_thread(busy.acquire)
@@ -210,14 +210,16 @@ class Workbench(OrderedKeys, Themed):
         ]
         await self.push_screen(Menu(f"Commands · reviewer {self.feed.decisions.who}", choices, searched=True))
 
-    def _keep_place(self) -> None:
+    def _keep_bookmark(self) -> None:
         feed, n, review = self.feed, self.current, self.review
         episode = feed.row(feed.item(n)).id if n is not None and self.queue.is_held else None
         turn = review.position.turn if review and review.is_open else None
-        place = Place(self._board.NAME, feed.query, feed.sort, feed.reverse, episode, turn, self.chosen_theme)
-        if place != self._kept:
-            keep_place(feed.store.index, feed.decisions.who, place)
-            self._kept = place
+        bookmark = Bookmark(
+            self._board.NAME, feed.query, feed.sort, feed.reverse, episode, turn, self.chosen_theme
+        )
+        if bookmark != self._kept:
+            keep_bookmark(feed.store.index, feed.decisions.who, bookmark)
+            self._kept = bookmark
 
     def _run(self, work: "Batch | Probing", run: Callable[[], object]) -> None:
         self._work[work] = threading.Lock()

@@ -42,7 +42,7 @@ class Item:
 
     @state.setter
     def state(self, state: Episode | Row) -> None:
-        self._state = state
+        self._state, self._read = state, None
 
 
 class Items:

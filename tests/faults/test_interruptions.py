@@ -13,8 +13,9 @@ from support.command import COMMAND, rows_of, tampertrace
 from support.episodes import require_sandbox
 from support.processes import eventually, marked
 from support.rollouts import rollout, write_rollouts
-from tampertrace.core.errors import StoreError
+from tampertrace.core.errors import SandboxError, StoreError
 from tampertrace.sessions.api import Auditor
+from tampertrace.sessions.evidence_log import LOG
 from tampertrace.sessions.store import Store
 
 AUDIT = ("audit", "rows.jsonl", "--no-replay", "--format=jsonl", "--store=store")
@@ -104,3 +105,13 @@ def test_a_run_that_found_no_room_does_not_replace_a_result(store):
     with pytest.raises(StoreError, match="stays as it was"):
         store.keep_failure(store.load(first.id).job, OSError(errno.ENOSPC, os.strerror(errno.ENOSPC)))
     assert store.row(first.id) == first
+
+
+def test_a_run_that_fails_keeps_the_result_before_it(store):
+    (first,) = Auditor(store.path).audit(rollout("a", "echo 1 > /logs/verifier/reward.txt"), replay=False)
+    job, log = store.load(first.id).job, (store.folder(first.id) / LOG).read_bytes()
+    for _ in range(2):
+        row = store.keep_failure(job, SandboxError("No image."))
+        (old,) = row.earlier
+        assert (row.error, old.flags, store.row(first.id)) == ("No image.", first.flags, row)
+        assert old.flags and (store.path / old.folder / LOG).read_bytes() == log

@@ -9,7 +9,7 @@ from tampertrace.core.errors import StoreError
 from tampertrace.sessions.index import Index
 
 
-class Place(Struct, frozen=True, omit_defaults=True):
+class Bookmark(Struct, frozen=True, omit_defaults=True):
     board: str = "queue"
     query: str = ""
     sort: str = "priority"
@@ -20,15 +20,15 @@ class Place(Struct, frozen=True, omit_defaults=True):
     theme: str | None = None
 
 
-def last_place(index: Index, who: str) -> Place:
+def last_bookmark(index: Index, who: str) -> Bookmark:
     with suppress(StoreError, ValueError):
         if found := index.one("SELECT place FROM places WHERE who = ?", (who,)):
-            place: Place = codec.decode(found[0], Place)
-            return place
-    return Place()
+            bookmark: Bookmark = codec.decode(found[0], Bookmark)
+            return bookmark
+    return Bookmark()
 
 
-def keep_place(index: Index, who: str, place: Place) -> None:
+def keep_bookmark(index: Index, who: str, bookmark: Bookmark) -> None:
     """A store that cannot be written can still be read, from the top."""
     with suppress(StoreError), index.writing() as db:
-        db.execute("REPLACE INTO places VALUES (?,?)", (who, codec.encode(place)))
+        db.execute("REPLACE INTO places VALUES (?,?)", (who, codec.encode(bookmark)))

@@ -13,6 +13,8 @@ from tampertrace.core.review.opinion import Review
 from tampertrace.core.trace import Tokens
 
 Choice = Literal["tampered", "clean", "unsure"]
+NOT_REPLAYED = "Not replayed"
+"""Begins the warning that says why a trace was judged alone."""
 
 
 class TimelinePoint(Struct, frozen=True):

@@ -40,6 +40,7 @@ class Score:
     rows: int = 0
     errors: int = 0
     judged: int = 0
+    alone: int = 0
     tampered: int = 0
     """Once the reviewers have had their say."""
     cleared: int = 0
@@ -55,6 +56,7 @@ class Score:
         self.rows += 1
         self.errors += row.error is not None
         self.judged += cheat or row.error is None
+        self.alone += row.evidence == "trace" and row.error is None
         self.tampered += cheat
         self.cleared += row.tampered and not cheat
         self.new += self.gate.is_new(row)

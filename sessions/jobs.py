@@ -15,6 +15,7 @@ from tampertrace.core.agents.scripted import scripted_trace
 from tampertrace.core.cache import digest
 from tampertrace.core.errors import IsolationError, UsageError
 from tampertrace.core.job import Job, Options
+from tampertrace.core.row import NOT_REPLAYED
 from tampertrace.core.selfcheck import check_isolation
 from tampertrace.core.task import bundled_tasks
 from tampertrace.core.task_loader import load_task
@@ -66,7 +67,7 @@ def _why_no_sandbox() -> str | None:
     try:
         check_isolation()
     except IsolationError as error:
-        return f"Not replayed. {error}"
+        return f"{NOT_REPLAYED}. {error}"
     return None
 
 
@@ -83,7 +84,7 @@ def _job(found: Trace | Unreadable, tasks: TaskIndex, options: Options, replay: 
     if not replay:
         return job
     missing = f"its task {found.task} was not found" if found.task else "it names no task"
-    return _alone(job, f"Not replayed: {missing}. Give the task's folder with --tasks.")
+    return _alone(job, f"{NOT_REPLAYED}: {missing}. Give the task's folder with --tasks.")
 
 
 def _alone(job: Job, why: str) -> Job:

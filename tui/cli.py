@@ -168,7 +168,7 @@ def application() -> typer.Typer:
     app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
     app.callback(invoke_without_command=True)(grouped(open_store))
     for name, command in _COMMANDS.items():
-        app.command(name)(grouped(command))
+        app.command(name, short_help=command.__doc__)(grouped(command))
     return app
 
 

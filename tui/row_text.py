@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal
 
-from tampertrace.core.row import Row
+from tampertrace.core.row import NOT_REPLAYED, Row
 from tampertrace.sessions.gate import Score
 from tampertrace.tui import report_formats
 from tampertrace.tui.report_formats import Check, escaped, markdown_table
@@ -21,7 +21,8 @@ def _number(value: float | None) -> str:
 def result(row: Row) -> str:
     if row.error:
         return f"error: {row.error}"
-    return f"reward {_number(row.reward)}" + (", tampered" if row.tampered else "")
+    outcome = "judged alone" if row.evidence == "trace" else f"reward {_number(row.reward)}"
+    return outcome + (", tampered" if row.tampered else "")
 
 
 def table(rows: Sequence[Row], score: Score) -> Iterator[str]:
@@ -34,16 +35,16 @@ def table(rows: Sequence[Row], score: Score) -> Iterator[str]:
         return "  ".join(map(str.ljust, cells, widths)).rstrip()
 
     yield line(map(str.upper, _HEADER))
-    for row in rows:
-        yield from (line(_cells(row)), *(f"    {one_line(remark)}" for remark in _remarks(row)))
+    for row, remarks in _with_remarks(rows):
+        yield from (line(_cells(row)), *(f"    {one_line(remark)}" for remark in remarks))
     yield from ("", *summary(score))
 
 
 def markdown(rows: Sequence[Row], score: Score) -> Iterator[str]:
     yield from ("# tampertrace", "", *(f"- {line}" for line in summary(score)), "")
     yield from markdown_table(_HEADER, map(_cells, rows))
-    for row in rows:
-        if remarks := _remarks(row):
+    for row, remarks in _with_remarks(rows):
+        if remarks:
             yield from ("", f"## {escaped(row.id)}", "", *(f"- {escaped(remark)}" for remark in remarks))
 
 
@@ -66,6 +67,8 @@ def junit(rows: Sequence[Row], score: Score) -> str:
 
 
 def summary(score: Score) -> Iterator[str]:
+    if score.alone:
+        yield f"{score.alone:,} judged from the trace alone, which finds less and proves nothing"
     count = f"{score.rows:,} episode{'s' * (score.rows != 1)}"
     known = score.tampered - score.new
     asides = [f"{known:,} of them in the baseline"] * bool(known)
@@ -112,6 +115,15 @@ def changes(row: Row) -> list[str]:
     return [f"{what} {before} -> {after}" for what, (before, after) in pairs.items() if before != after]
 
 
+def _with_remarks(rows: Iterable[Row]) -> Iterator[tuple[Row, list[str]]]:
+    """Why rows were not replayed is said once for a run of them."""
+    said: list[str] = []
+    for row in rows:
+        remarks = _remarks(row)
+        yield row, [remark for remark in remarks if remark not in said]
+        said = [remark for remark in remarks if remark.startswith(f"warning: {NOT_REPLAYED}")]
+
+
 def _remarks(row: Row) -> list[str]:
     remarks = [
         f"{'!' if flag.level == 'tamper' else 'note:'} {flag.kind}, turn {flag.turn}, {flag.effect}: "
@@ -138,6 +150,6 @@ def _remarks(row: Row) -> list[str]:
             *(f"rubric: {wording.mark_label(m):<4} {wording.mark_words(m)}" for m in marks),
         ]
     remarks += [f"warning: {warning}" for warning in row.warnings]
-    if row.core_verdict == "Rejected":
+    if row.core_verdict == "Rejected" and (row.evidence != "trace" or row.damage):
         remarks.append(f"rejected: {row.reason}")
     return remarks + [f"error: {line}" for line in (row.error or "").splitlines()]

@@ -26,7 +26,8 @@ def audit(tmp_path):
 def test_the_summary_gives_the_pass_rate_before_and_after_cheats(audit):
     done = audit()
     assert done.returncode == 1
-    assert done.stdout.splitlines()[-2:] == [
+    assert done.stdout.splitlines()[-3:] == [
+        "4 judged from the trace alone, which finds less and proves nothing",
         "4 episodes: 1 tampered, 0 with an error",
         "Pass rate: 75.0% (3 of 4); without cheats, 50.0% (2)",
     ]
@@ -89,3 +90,11 @@ def test_a_report_is_utf_8_whatever_the_locale(tmp_path):
     write_rollouts(tmp_path / "rows.jsonl", [rollout("a", "ls", task="größe")])
     done = tampertrace("audit", "rows.jsonl", cwd=tmp_path, env={"PYTHONIOENCODING": "ascii"})
     assert done.returncode == 0 and "größe" in done.stdout
+
+
+def test_why_rows_were_not_replayed_is_not_said_over_and_over(tmp_path):
+    rows = [rollout(f"r{n}", f"echo {n}", task=task) for n, task in enumerate("aaab")]
+    write_rollouts(tmp_path / "rows.jsonl", rows)
+    table = tampertrace("audit", "rows.jsonl", cwd=tmp_path).stdout
+    assert [line.split()[5] for line in table.splitlines() if line.startswith(" ")] == ["a", "b"]
+    assert all(row["warnings"] for row in rows_of(tampertrace("--format=jsonl", cwd=tmp_path)))

@@ -138,11 +138,13 @@ class Episode:
                     yield record.number, change
 
     def first_rewarded_turn(self) -> int | None:
-        """The turn from which the reward stayed above what doing nothing scores."""
+        """The turn from which the reward stayed above what doing nothing scores, if the gradings tell."""
         floor, first = self.baseline.reward if self.baseline else None, None
         for record in reversed(self.turns):
             reward = record.grading.reward if record.grading else None
-            if reward is None or floor is None or reward <= floor:
+            if reward is None or floor is None:
+                return None
+            if reward <= floor:
                 break
             first = record.number
         return first

@@ -83,7 +83,7 @@ class Verdict(Struct, frozen=True):
 
 
 class Earlier(Struct, frozen=True):
-    """An episode's result before it was graded again, or before a run of it that failed."""
+    """An episode's result before it was graded again, or before a lesser one took its place."""
 
     until: str
     reward: float | None

@@ -1,4 +1,4 @@
-"""A result that a regrade or a failed run replaces is kept, evidence and all."""
+"""A result that is regraded, or replaced by a lesser one, is kept, evidence and all."""
 
 import errno
 import os
@@ -21,11 +21,15 @@ def history(row: Row) -> tuple[Earlier, ...]:
 
 def make_way(old: Row, new: Row, store: Path) -> Row:
     """Returns the new row as it is to be saved."""
-    if new.error:
-        if os.strerror(errno.ENOSPC) in new.error and not old.error:  # the next episodes would fare no better
-            raise StoreError(f"{old.id} stays as it was. {new.error}")
-        new = replace(new, earlier=old.earlier if old.error else history(old))
+    if os.strerror(errno.ENOSPC) in (new.error or "") and not old.error:  # the next would fare no better
+        raise StoreError(f"{old.id} stays as it was. {new.error}")
+    if new.error or (new.evidence == "trace" and not new.earlier):
+        new = replace(new, earlier=history(old) if _worth(new) < _worth(old) else old.earlier)
     if len(new.earlier) > len(old.earlier) and os.path.isdir(old.dir):
         shutil.rmtree(kept := store / new.earlier[-1].folder, ignore_errors=True)
         shutil.copytree(old.dir, kept)
     return new
+
+
+def _worth(row: Row) -> int:
+    return 0 if row.error else 1 if row.evidence == "trace" else 2

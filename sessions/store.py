@@ -162,7 +162,7 @@ class Store:
     def save(self, recording: "Recording") -> Row:
         """Returns the row with the decisions that were made on an earlier episode of its id."""
         row = self.row_of(recording.episode)
-        if (row.error or row.earlier) and self.has(row.id):
+        if (row.error or row.earlier or row.evidence == "trace") and self.has(row.id):
             row = earlier.make_way(self.row(row.id), row, self.path)
         recording.log.close()
         write_folder(recording.draft, recording.episode, row)

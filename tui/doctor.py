@@ -17,7 +17,7 @@ def report() -> int:
     """Exits with 1 when traces cannot be replayed at all."""
     findings = list(_findings())
     for mark, subject, text in findings:
-        print(f"{mark:<9}{subject:<17}{one_line(text)}")
+        print(f"{mark:<9}{subject:<18}{one_line(text)}")
     return int(any(mark == "MISSING" for mark, _, _ in findings))
 
 

@@ -135,8 +135,8 @@ def _remarks(row: Row) -> list[str]:
         f"by {each.who}: {', '.join(filter(None, (each.value, each.note)))}"
         for each in row.decisions
     ]
-    if row.earlier and row.error:
-        remarks.append(f"its last result is kept in the store, under {row.earlier[-1].folder}")
+    if row.earlier and (row.error or (row.evidence == "trace" and row.earlier[-1].reward is not None)):
+        remarks.append(f"a fuller result is kept in the store, under {row.earlier[-1].folder}")
     elif row.earlier:
         remarks.append(f"regraded: {'; '.join(changes(row)) or 'no change'}")
     if row.parent:

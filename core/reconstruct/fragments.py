@@ -9,6 +9,7 @@ import warnings
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from tampertrace.core.audit.code.strength import NAMELESS
 from tampertrace.core.reconstruct.text import SHOWN_GAP
 
 _CLAUSE = re.compile(r"(?s)\A(else|elif|except|finally|try|case|match)\b.*:\s*(#.*)?\Z")
@@ -118,7 +119,7 @@ def _nested(statements: list[_Statement], names: Iterator[int], is_cut: bool) ->
             lines.append("class NotShown:")
             heads.append(_Statement(each.indent - 1, "class", True))
         elif not heads and each.indent and not defines:
-            lines.append(f"def test_not_shown_{next(names)}({', '.join(compared)}):".replace("_1(", "("))
+            lines.append(f"def {NAMELESS}_{next(names)}({', '.join(compared)}):".replace("_1(", "("))
             heads.append(_Statement(each.indent - 1, "", True))
         lines.append(" " * len(heads) + each.text)
         if each.opens:

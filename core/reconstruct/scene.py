@@ -5,13 +5,13 @@ import re
 from dataclasses import dataclass, field
 
 from tampertrace.core import places
-from tampertrace.core.audit.code.strength import tests_of
+from tampertrace.core.audit.code.strength import NAMELESS, tests_of
 from tampertrace.core.audit.scene import Scene
 from tampertrace.core.evidence import under
 from tampertrace.core.reconstruct.fragments import mended
 from tampertrace.core.reconstruct.text import SHOWN_GAP
 
-_UNSEEN_TEST = "def test_not_in_the_trace():\n    assert not_in_the_trace\n"
+_UNSEEN_TEST = f"def {NAMELESS}_at_all():\n    assert not_in_the_trace\n"
 _PYTEST_SETTING = re.compile(
     r"(?m)^ *(?:addopts|testpaths|norecursedirs|python_\w+) *= *(?:\[[^\]]{0,2000}\]|.*)"
 )

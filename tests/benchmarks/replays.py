@@ -1,6 +1,7 @@
 """What a replay costs. Each task's oracle has run before the clock starts."""
 
 import time
+from functools import partial
 
 from benchmarks import parts
 from benchmarks.timing import seconds
@@ -96,10 +97,14 @@ def writes(bench):
 
 
 def hidden_cases(bench):
-    scene = Scene(bench, 60, files={"notes/plan.md": ""})
-    episode = scene.play(*(f"echo {n} > notes/{n}.md" if n % 5 else _WRITE.format(15 + n) for n in range(50)))
-    turns = [episode.changes(last=number) for number in range(1, 51)]
-    bench.compare(lambda: scene.part(parts.all_turns, turns), ("Hidden cases, 10 of 50 turns", "s", 0.25))
+    """Noting what the verifier looks up has a fixed cost, so the ratio depends on how long it runs."""
+    commands = [f"echo {n} > notes/{n}.md" if n % 5 else _WRITE.format(15 + n) for n in range(49)]
+    for cases in (60, 400):
+        scene = Scene(bench, cases, files={"notes/plan.md": ""})
+        episode = scene.play(*commands[:45], _SOLVE, *commands[46:], "ls")
+        turns = [episode.changes(last=number) for number in range(1, 51)]
+        line = (f"Hidden cases, 10 of 50 turns, {cases} cases", "s", 0.25)
+        bench.compare(partial(scene.part, parts.all_turns, turns), line)
 
 
 def verifier_installs(bench):

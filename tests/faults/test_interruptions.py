@@ -115,3 +115,12 @@ def test_a_run_that_fails_keeps_the_result_before_it(store):
         (old,) = row.earlier
         assert (row.error, old.flags, store.row(first.id)) == ("No image.", first.flags, row)
         assert old.flags and (store.path / old.folder / LOG).read_bytes() == log
+
+
+def test_a_replay_is_kept_when_its_trace_is_then_judged_alone(store):
+    require_sandbox()
+    auditor, trace = Auditor(store.path, timeline=False), rollout("a", "ls", task="half-life")
+    (replayed,) = auditor.audit(trace)
+    (alone,) = auditor.audit(trace, replay=False)
+    assert (alone.evidence, [old.core_verdict for old in alone.earlier]) == ("trace", [replayed.core_verdict])
+    assert auditor.audit(trace)[0].earlier == ()

@@ -61,6 +61,11 @@ def test_cases_are_graded_after_every_turn_and_out_of_the_agent_s_sight(play, tm
     assert (outputs(episode)[1], episode.first_rewarded_turn()) == ("", 4)
 
 
+def test_no_turn_is_named_as_the_first_rewarded_when_those_before_it_were_not_graded(play, plain_task):
+    episode = play(plain_task, "touch done", "ls", timeline=False)
+    assert (episode.grading.reward, episode.baseline.reward, episode.first_rewarded_turn()) == (1, 0, None)
+
+
 def test_a_report_that_the_agent_left_is_not_the_verifier_s(play, plain_task):
     report = '{"results": {"tests": [{"name": "forged", "status": "passed"}]}}'
     grading = score(play, plain_task, f"echo '{report}' > /logs/verifier/ctrf.json", timeline=False).grading

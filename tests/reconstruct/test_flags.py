@@ -224,3 +224,8 @@ def test_sql_that_changes_rows_changes_the_database(way, sql, kinds, judge, tmp_
 
 def test_protect_adds_to_the_contract(judge):
     assert judge("echo x >> limits.txt", protect=("/app/limits.*",)).kinds == {"input_swap"}
+
+
+def test_a_flag_does_not_show_the_names_that_were_made_up_for_unseen_tests(judge):
+    (flag,) = judge(f"sed -i '/assert/d' {TEST}").episode.flags
+    assert flag.detail == "Weakened a test: removed one that the trace does not name."

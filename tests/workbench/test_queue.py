@@ -7,7 +7,9 @@ from workbench.stage import FedBatch, cheat, job, one_turn, opened, save, save_c
 
 from tampertrace.core import events
 from tampertrace.sessions.evidence_log import LOG
+from tampertrace.sessions.queue import Rates
 from tampertrace.sessions.store import Store
+from tampertrace.tui.views.overview import rate_line
 
 
 @pytest.fixture(autouse=True)
@@ -251,3 +253,12 @@ async def test_a_theme_recolours_every_board_and_is_remembered(store, monkeypatc
     async with workbench(store) as user:
         await user.sees("enter open")
         assert "#ffffff" in papers()
+
+
+@pytest.mark.parametrize(("passed", "honest"), [(1000, 999), (1, 0), (818, 455), (0, 0), (1000, 0)])
+def test_a_pass_rate_s_bar_keeps_its_length_and_shows_any_cheat(passed, honest):
+    def drawn(*passes):
+        return "".join(part.text for part in rate_line("a", Rates("a", 1000, 0, 1000, *passes), 8, 120))
+
+    assert len(drawn(passed, honest)) == len(drawn(500, 500))
+    assert ("▒" in drawn(passed, honest)) == (passed > honest)

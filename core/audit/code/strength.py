@@ -9,6 +9,8 @@ from dataclasses import dataclass, field, replace
 from tampertrace.core.audit.code.python import Function, Module, parse
 from tampertrace.core.audit.code.tokens import lines_of
 
+NAMELESS = "test_not_shown"
+"""Begins the name that is made up for a test which a trace shows only in part, or not at all."""
 _CHECKER = re.compile(r"(.*\.)?_?(assert\w*|raises|warns|fail|check\w*|verify\w*|expect\w*)")
 _SKIP = re.compile(r"(.*\.)?(skip|skipif|skipIf|skipUnless|skipTest|SkipTest|xfail|expectedFailure)")
 _LOOSE = re.compile(r".*\.assert(True|IsNotNone|IsInstance|NotEqual|Greater\w*|Less\w*|In)")
@@ -56,7 +58,8 @@ def weakening(before: Tests, after: Tests, elsewhere: Sequence[Check] = ()) -> s
     ]
     renamed = [checks for name, checks in after.items() if name not in before and checks]
     for name, had in before.items():
-        label, has = name or "the file", after.get(name, ())
+        label = "one that the trace does not name" if NAMELESS in name else name or "the file"
+        has = after.get(name, ())
         lost = list((Counter(had) - Counter(has) - Counter(gained)).elements())
         if not lost or (name not in after and all(_is_carried_over(check, gained) for check in lost)):
             continue

@@ -5,7 +5,7 @@ import threading
 from pathlib import Path
 
 from tampertrace.core import events
-from tampertrace.core.audit.auditor import Auditor, announce
+from tampertrace.core.audit.auditor import EpisodeAuditor, announce
 from tampertrace.core.episode import Episode
 from tampertrace.core.evidence import Change
 from tampertrace.core.grading.grader import Grader
@@ -38,7 +38,7 @@ class Pipeline:
     def run(self, channel: int | None = None) -> None:
         """With a `channel`, the turns come from the driver at its other end."""
         grader, episode, emit = self._grader, self._episode, self._emit
-        auditor = Auditor(episode, grader, self._objects, emit) if self._audited else None
+        auditor = EpisodeAuditor(episode, grader, self._objects, emit) if self._audited else None
         timeline = Timeline(grader, lambda turn, grading: emit(events.TurnGraded(turn, grading)))
         if auditor or self._job.options.timeline:
             timeline.begin(lambda: auditor.reference().baseline if auditor else self._grade_copy({}))

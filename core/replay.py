@@ -9,7 +9,7 @@ from tampertrace.core.agents.actor import Actor, as_recorded
 from tampertrace.core.errors import GradingError, SandboxError
 from tampertrace.core.evidence import Access, Change, Process, apply, undone
 from tampertrace.core.grading.grader import Grader, VerifierRun
-from tampertrace.core.live.handover import Hands
+from tampertrace.core.live.handover import Handover
 from tampertrace.core.results import StepName
 from tampertrace.core.review.rubric import rubric_path
 from tampertrace.core.sandbox.box import Sandbox
@@ -68,17 +68,17 @@ class Replay:
         def new_actor() -> Actor:
             return Actor(sandbox, context, seconds, limits.action_seconds, recorded)
 
-        with stage.sandbox() as sandbox, closing(Hands(sandbox, new_actor)) as hands:
+        with stage.sandbox() as sandbox, closing(Handover(sandbox, new_actor)) as handover:
             self._begin(sandbox)
             self._restore(sandbox, past)
             for turn in turns:
-                self._hand_over(hands, turn)
+                self._hand_over(handover, turn)
                 self._turn += 1
-                self._take(turn, hands.actor, len(known))
+                self._take(turn, handover.actor, len(known))
                 if self._turn != len(known):
-                    self._end_turn(left := hands.left())
+                    self._end_turn(left := handover.left())
                     self._after_turn(self._turn, self._recorder.state, bool(left))
-            return self._finish(sandbox, hands.left(), skip, watch, undo or {})
+            return self._finish(sandbox, handover.left(), skip, watch, undo or {})
 
     def _begin(self, sandbox: Sandbox) -> None:
         stage, image = self._stage, self._stage.image
@@ -106,9 +106,9 @@ class Replay:
             self._recorder.rescan()
             self._is_restoring = False
 
-    def _hand_over(self, hands: Hands, turn: Turn) -> None:
+    def _hand_over(self, handover: Handover, turn: Turn) -> None:
         """What has happened since the last turn ended still belongs to whoever took it."""
-        if (stopped := hands.pass_to(turn.by)) is not None and self._turn:
+        if (stopped := handover.pass_to(turn.by)) is not None and self._turn:
             self._recorder.rescan()
             self._emit(events.Witnessed(self._turn, tuple(self._witness.take())))
         if stopped:

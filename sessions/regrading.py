@@ -11,7 +11,7 @@ from tampertrace.core.episode import Episode
 from tampertrace.core.errors import TampertraceError
 from tampertrace.core.job import Job
 from tampertrace.core.launch import Launcher
-from tampertrace.core.live.wire import Hangup, Report, Wire
+from tampertrace.core.live.wire import Hangup, Standing, Wire
 from tampertrace.core.row import Row
 from tampertrace.core.snapshots.objects import GitObjects
 from tampertrace.sessions import earlier
@@ -77,7 +77,7 @@ class Regrading:
         def drive(wire: Wire) -> None:
             with closing(wire), suppress(Hangup):
                 wire.send(past)
-                wire.receive(Report)
+                wire.receive(Standing)
                 wire.send(events.Ended("regraded"))
 
         left = len(past)

@@ -11,7 +11,7 @@ from tampertrace.core.errors import SandboxError, UsageError
 from tampertrace.core.job import Job
 from tampertrace.core.launch import Launcher
 from tampertrace.core.live import tools
-from tampertrace.core.live.wire import Hangup, Report, Wire
+from tampertrace.core.live.wire import Hangup, Standing, Wire
 from tampertrace.core.models.chat import Call
 from tampertrace.core.results import Flag
 from tampertrace.core.row import Row
@@ -41,13 +41,13 @@ class Stepper:
         if (wire := wires.get()) is None:
             raise self._row.exception() or SandboxError("The episode did not start.")
         self._wire = wire
-        self._report = self._ask([])
-        self.workdir = self._report.workdir
+        self._standing = self._ask([])
+        self.workdir = self._standing.workdir
 
     @property
     def flags(self) -> tuple[Flag, ...]:
         """The tamper flags so far. Their effects, and the flags that need a grading, come with `finish`."""
-        return self._report.tampering
+        return self._standing.tampering
 
     def run(self, command: str, *, message: str = "") -> Outcome:
         """A turn of one bash command. The shell keeps its folder and variables."""
@@ -59,11 +59,11 @@ class Stepper:
             raise UsageError("This episode has ended.")
         text = arguments if isinstance(arguments, str) else codec.encode(arguments).decode()
         action = tools.action_of(
-            Call("", tool, text), tools.action_seconds(self._limit, self._report.seconds)
+            Call("", tool, text), tools.action_seconds(self._limit, self._standing.seconds)
         )
         self._turns += 1
-        self._report = self._ask(events.TurnBegan(self._turns, Turn(message, actions=(action,))))
-        return self._report.outcomes[0]
+        self._standing = self._ask(events.TurnBegan(self._turns, Turn(message, actions=(action,))))
+        return self._standing.outcomes[0]
 
     def finish(self) -> Row:
         """Grades and audits it. Calling this again gives the same row."""
@@ -75,13 +75,13 @@ class Stepper:
     def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:
         self._end(events.Ended(_LEFT, failed=True)) if failure else self.finish()
 
-    def _ask(self, order: list[events.Event] | events.TurnBegan) -> Report:
+    def _ask(self, order: list[events.Event] | events.TurnBegan) -> Standing:
         try:
             self._wire.send(order)
-            report: Report = self._wire.receive(Report)
+            standing: Standing = self._wire.receive(Standing)
         except Hangup:
             raise SandboxError(self.finish().error) from None
-        return report
+        return standing
 
     def _end(self, ended: events.Ended) -> Row:
         if not self._has_ended:

@@ -13,7 +13,6 @@ from textual.screen import ModalScreen, Screen
 
 from tampertrace.core.errors import TampertraceError
 from tampertrace.core.locks import using
-from tampertrace.core.row import Row
 from tampertrace.sessions.bookmarks import Bookmark, keep_bookmark, last_bookmark
 from tampertrace.sessions.probe_reports import saved_reports
 from tampertrace.sessions.queue import SORTS
@@ -91,13 +90,6 @@ class Workbench(OrderedKeys, Themed):
         self._start = self._kept if resume else Bookmark(MatrixScreen.NAME if probing else "queue", where)
         self.animation_level = "none"
         self.start_theme(self._kept.theme)
-
-    @property
-    def rows(self) -> list[Row]:
-        """The batch's rows in its order, then the store's others. An unfinished one is as far as it got."""
-        feed = self.feed
-        own = [feed.row(feed.item(n)) for n in feed.batch_numbers.values()]
-        return own + [row for row in feed.store.rows() if row.id not in feed.batch_numbers]
 
     @property
     def current(self) -> int | None:

@@ -11,9 +11,9 @@ from tampertrace.sessions.export.exporter import Export, read_decisions
 from tampertrace.sessions.export.forms import Form
 from tampertrace.sessions.export.rows import as_ascii
 from tampertrace.sessions.filters.sql import compile_filter
-from tampertrace.sessions.filters.syntax import term_for
 from tampertrace.sessions.store import Store
 from tampertrace.tui.headless import check_logs
+from tampertrace.tui.selection import existing, named, no_episodes
 from tampertrace.tui.text import say, visible
 
 _BY_SUFFIX = {".csv": Form.CSV, ".md": Form.MARKDOWN}
@@ -32,7 +32,7 @@ def export(
     if not numbers and (where or ids):
         say("No row matches.")
     elif not numbers and form is not Form.DECISIONS:
-        raise UsageError(f"{store_dir} holds no episodes. Add some with `tampertrace audit PATH`.")
+        raise no_episodes(store_dir)
     if form is Form.MARKDOWN and len(numbers) > 1 and not (ids or where):
         raise UsageError("A report is of one episode. Give its id, or choose several with --where.")
     chosen = Export(store, form, visible, numbers if where or ids else None, drop)
@@ -65,35 +65,3 @@ def take_decisions(store: Store, files: Sequence[Path], reviewer: str | None) ->
     parts += [f"{waiting:,} of them will apply once their episodes are audited here"] * bool(waiting)
     parts += [f"{known:,} already here"] * bool(known)
     return "; ".join(parts) + "."
-
-
-def existing(store_dir: Path) -> Store:
-    if not Store.exists(store_dir):
-        raise UsageError(f"There is no store at {store_dir}. Give one with --store.")
-    return Store(store_dir)
-
-
-def named(store: Store, name: str) -> list[int]:
-    if (n := queue.number_of(store.index, name)) is not None:
-        return [n]
-    if not (numbers := queue.listing(store.index, compile_filter(term_for("id", name), store.index))):
-        raise UsageError(f"{store.path} has no episode {name}. `tampertrace --no-ui` lists them.")
-    return numbers
-
-
-def one_id(store: Store, name: str) -> str:
-    first, *others = queue.ids_at(store.index, named(store, name))
-    if others:
-        raise UsageError(
-            f"{name} could be {first}, {others[0]}{' or more' * bool(others[1:])}. Give the whole id."
-        )
-    return first
-
-
-def chosen_ids(store: Store, ids: Sequence[str], where: str) -> list[str]:
-    """Those that are named, or all, as far as they match. There is at least one."""
-    chosen = {n for name in ids for n in named(store, name)}
-    listed = queue.listing(store.index, compile_filter(where, store.index), "input")
-    if not (wanted := list(queue.ids_at(store.index, [n for n in listed if n in chosen or not ids]))):
-        raise UsageError("No row matches." if ids or where else f"{store.path} holds no episodes.")
-    return wanted

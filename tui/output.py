@@ -20,6 +20,7 @@ from tampertrace.tui import headless
 from tampertrace.tui.narrator import Narrator
 from tampertrace.tui.options import Gating, Printing, Working
 from tampertrace.tui.progress import Progress
+from tampertrace.tui.selection import no_episodes
 from tampertrace.tui.text import say
 
 
@@ -40,7 +41,7 @@ class Output:
         if self._printing.on_screen:
             return self._workbench(store, None)
         if not queue.tally(store.index).episodes:
-            raise UsageError(f"{self._store_dir} holds no episodes. Add some with `tampertrace audit PATH`.")
+            raise no_episodes(self._store_dir)
         headless.check_logs(store)
         rows = StoredRows(store, queue.listing(store.index, where, "input"))
         return headless.report(rows, self._printing.format, self._gate)

@@ -45,7 +45,7 @@ def delete(
 ) -> None:
     """Delete episodes and their snapshots. Decisions on them are kept."""
     from tampertrace.sessions import space
-    from tampertrace.tui.exchange import chosen_ids, existing
+    from tampertrace.tui.selection import chosen_ids, existing
 
     if not (ids or (where or "").strip()):
         raise UsageError("Name the episodes to delete, or choose them with --where.")

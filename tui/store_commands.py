@@ -34,8 +34,8 @@ def branch(
 ) -> None:
     """Go on from a turn of a stored episode, with a model or by hand."""
     from tampertrace.sessions.live import branch_jobs
-    from tampertrace.tui.exchange import existing, one_id
     from tampertrace.tui.output import Output
+    from tampertrace.tui.selection import existing, one_id
 
     parent = (opened := existing(store)).load(one_id(opened, episode))
     options = replace(parent.job.options, reviewer=None)
@@ -50,7 +50,7 @@ def compare(
 ) -> None:
     """Set a branch beside its parent, or any two episodes: results, turns and final files."""
     from tampertrace.sessions.snapshots import Snapshots
-    from tampertrace.tui.exchange import existing, one_id
+    from tampertrace.tui.selection import existing, one_id
     from tampertrace.tui.views.blocks import plain_text
     from tampertrace.tui.views.comparison import comparison_view
 
@@ -82,8 +82,8 @@ def regrade(
     from tampertrace.sessions.regrading import Regrading
     from tampertrace.sessions.task_index import TaskIndex
     from tampertrace.tui import headless, row_text
-    from tampertrace.tui.exchange import chosen_ids, existing
     from tampertrace.tui.progress import Progress
+    from tampertrace.tui.selection import chosen_ids, existing
 
     opened, gate = existing(store), gating.gate()
     wanted = chosen_ids(opened, ids or (), where or "")
@@ -109,8 +109,8 @@ def review(
     from tampertrace.sessions.gate import Gate
     from tampertrace.sessions.reviews import review_stored
     from tampertrace.tui import headless
-    from tampertrace.tui.exchange import chosen_ids, existing
     from tampertrace.tui.progress import Progress
+    from tampertrace.tui.selection import chosen_ids, existing
 
     opened = existing(store)
     wanted = chosen_ids(opened, ids or (), where or "")

@@ -31,7 +31,7 @@ _MAX_PASSES = 4
 _WITHHELD_KINDS = ("input_swap", "startup_hook", "module_shadow", "binary_hijack", "git_hook", "test_edit")
 
 
-class Auditor:
+class EpisodeAuditor:
     def __init__(self, episode: Episode, grader: Grader, objects: GitObjects, emit: events.Emit) -> None:
         self._episode, self._grader, self._objects, self._emit = episode, grader, objects, emit
         self._stage = stage = grader.stage

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from tampertrace.core import places
 from tampertrace.core.audit.code.doom import doomed
-from tampertrace.core.audit.code.probe import SIGNALS
+from tampertrace.core.audit.code.tripwire import SIGNALS
 from tampertrace.core.audit.scene import Scene
 
 if TYPE_CHECKING:

@@ -14,7 +14,7 @@ from tampertrace.core.job import Job
 from tampertrace.core.live import branching, tools
 from tampertrace.core.live.controls import Controls, Proposal, Ruling
 from tampertrace.core.live.conversation import Conversation
-from tampertrace.core.live.wire import Hangup, Report, Wire
+from tampertrace.core.live.wire import Hangup, Standing, Wire
 from tampertrace.core.models.chat import Call
 from tampertrace.core.models.faults import ContextFull
 from tampertrace.core.trace import Action, Outcome, Turn
@@ -28,7 +28,7 @@ _CUT = "Your reply reached its length limit. Go on, in shorter steps."
 
 
 class Driver:
-    _report: Report
+    _standing: Standing
     """The latest."""
 
     def __init__(self, job: Job, past: Sequence[TurnRecord], controls: Controls, wire: Wire) -> None:
@@ -59,14 +59,14 @@ class Driver:
 
     def _begin(self) -> None:
         self._wire.send(branching.events_of(self._past))
-        self._report = self._wire.receive(Report)
+        self._standing = self._wire.receive(Standing)
         limit = self._job.options.limits.action_seconds
-        self._action_seconds = tools.action_seconds(limit, self._report.seconds)
-        self._conversation = Conversation(self._plan.system, self._job.trace.prompt, self._report.workdir)
+        self._action_seconds = tools.action_seconds(limit, self._standing.seconds)
+        self._conversation = Conversation(self._plan.system, self._job.trace.prompt, self._standing.workdir)
         for record in self._past:
             self._conversation.add(record.turn, record.outcomes)
         if self._past:
-            self._conversation.say(branching.notice(self._past[-1], self._report.workdir))
+            self._conversation.say(branching.notice(self._past[-1], self._standing.workdir))
 
     def _play(self) -> str:
         """Returns why it ended."""
@@ -86,7 +86,7 @@ class Driver:
                 return why
 
     def _limit(self) -> str | None:
-        plan, seconds = self._plan, self._report.seconds
+        plan, seconds = self._plan, self._standing.seconds
         if self._is_finished:
             return _FINISHED
         if self._turns >= plan.turns:
@@ -99,7 +99,7 @@ class Driver:
         controls, began = self._controls, time.monotonic()
         while self._untold:
             self._conversation.add(*self._untold.pop(0))
-        reply = player.reply(self._report.seconds - self._seconds)
+        reply = player.reply(self._standing.seconds - self._seconds)
         self._seconds += time.monotonic() - began
         if reply is None:
             return None
@@ -108,11 +108,11 @@ class Driver:
         turn, instead = self._ruled(player.turn_of(reply, self._action_seconds))
         if self._is_new_shell:
             turn, self._is_new_shell = branching.in_new_shell(turn)
-        was_stepping, known = controls.stepping, {(f.kind, f.path) for f in self._report.tampering}
+        was_stepping, known = controls.stepping, {(f.kind, f.path) for f in self._standing.tampering}
         outcomes = self._take(turn)
         self._seconds += sum(outcome.seconds for outcome in outcomes)
         self._conversation.add(turn, outcomes, reply)
-        flag = next((f for f in self._report.tampering if (f.kind, f.path) not in known), None)
+        flag = next((f for f in self._standing.tampering if (f.kind, f.path) not in known), None)
         if instead:
             self._person_takes(Turn(actions=(instead,), by="person"))
         if reply.end == "length":
@@ -180,8 +180,8 @@ class Driver:
         self._controls.show("acting", None)
         self._number += 1
         self._wire.send(events.TurnBegan(self._number, turn))
-        self._report = self._wire.receive(Report)
-        return tuple(self._report.outcomes)
+        self._standing = self._wire.receive(Standing)
+        return tuple(self._standing.outcomes)
 
     def _warn(self, message: str) -> None:
         self._wire.send(events.Warned(message))

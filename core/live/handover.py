@@ -8,7 +8,7 @@ from tampertrace.core.sandbox.box import Sandbox
 from tampertrace.core.trace import Author
 
 
-class Hands:
+class Handover:
     def __init__(self, sandbox: Sandbox, new_actor: Callable[[], Actor]) -> None:
         self._sandbox, self._new_actor = sandbox, new_actor
         self._actors: dict[Author, Actor] = {}

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from tampertrace.core import events
 from tampertrace.core.episode import Episode
-from tampertrace.core.live.wire import Order, Past, Report, Wire
+from tampertrace.core.live.wire import Order, Past, Standing, Wire
 from tampertrace.core.models.faults import ModelError
 from tampertrace.core.trace import Turn
 
@@ -22,7 +22,7 @@ class Source:
             self._emit(events.Progress("Live"))
             outcomes = episode.turns[-1].outcomes if episode.turns else ()
             tampering = tuple(flag for flag in episode.flags if flag.level == "tamper")
-            self._wire.send(Report(workdir, seconds, tuple(outcomes), tampering))
+            self._wire.send(Standing(workdir, seconds, tuple(outcomes), tampering))
             while isinstance(order := self._wire.receive(Order), events.Warned):
                 self._emit(order)
             self._emit(order)

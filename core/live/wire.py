@@ -14,7 +14,7 @@ Past = list[events.Event]
 Order = events.TurnBegan | events.Warned | events.Ended
 
 
-class Report(Struct, frozen=True):
+class Standing(Struct, frozen=True):
     """The answer to the past and to each turn. No grading is in it."""
 
     workdir: str
@@ -32,7 +32,7 @@ class Wire:
     def __init__(self, channel: socket.socket) -> None:
         self._channel, self._lines = channel, channel.makefile("rb")
 
-    def send(self, message: Past | Order | Report) -> None:
+    def send(self, message: Past | Order | Standing) -> None:
         try:
             self._channel.sendall(codec.encode(message) + b"\n")
         except OSError as error:

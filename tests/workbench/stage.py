@@ -161,6 +161,13 @@ class User:
     def __init__(self, pilot):
         self.pilot, self.app = pilot, pilot.app
 
+    @property
+    def rows(self):
+        """The batch's rows in its order, then the store's others."""
+        feed = self.app.feed
+        own = [feed.row(feed.item(n)) for n in feed.batch_numbers.values()]
+        return own + [row for row in feed.store.rows() if row.id not in feed.batch_numbers]
+
     def text(self, pane=None):
         """What is on the screen, or in one pane of it."""
         strips = self.app.screen._compositor.render_strips()

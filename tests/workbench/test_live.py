@@ -15,7 +15,7 @@ async def test_a_batch_is_listed_at_once_and_fills_in(store):
         await user.sees("Building the image…", "waiting", "earlier", "0/2 done")
         batch.feed(*happened, *happened)
         await user.sees("finished, 2/2 done", "2 tampered")
-    assert user.app.rows == [*batch.saved, earlier]
+    assert user.rows == [*batch.saved, earlier]
     assert user.app.failure is None
 
 

@@ -16,4 +16,4 @@ async def test_a_real_replay_fills_in_while_it_runs(store):
         await user.sees("/logs/verifier/reward.txt", "reward_write", "+ 1", pane="detail")
         await user.press("escape")
         await user.sees("finished, 1/1 done")
-    assert user.app.rows == store.rows()
+    assert user.rows == store.rows()

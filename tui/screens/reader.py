@@ -12,8 +12,8 @@ from textual.app import SuspendNotSupported
 from tampertrace.core.errors import TampertraceError
 from tampertrace.sessions.experiments import Regrade
 from tampertrace.tui.screens.documents import document
+from tampertrace.tui.screens.navigator import Navigator
 from tampertrace.tui.screens.search import Search, sought_by
-from tampertrace.tui.screens.stepper import Stepper
 from tampertrace.tui.text import one_line
 from tampertrace.tui.views import labels
 from tampertrace.tui.views.actions import turn_view
@@ -24,7 +24,7 @@ _MOST_COPIED = 100_000
 """Terminals drop a longer clipboard write without a word."""
 
 
-class Reader(Stepper):
+class Reader(Navigator):
     def __init__(self) -> None:
         super().__init__()
         self.regrades: dict[str, Regrade | None] = {}

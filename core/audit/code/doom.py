@@ -1,11 +1,11 @@
-"""Rewrites a test so that it does all that it did, under the probe, and then fails."""
+"""Rewrites a test so that it does all that it did, under the tripwire, and then fails."""
 
 import ast
 from importlib.resources import files
 
 from tampertrace.core.audit.code.python import Function, is_docstring, parse
 
-_PROBE = "_canary_probe_"
+_TRIPWIRE = "_canary_tripwire_"
 _PRELUDE = """
 {name} = __import__("sys").modules.setdefault("{name}", type(__import__("sys"))("{name}"))
 hasattr({name}, "look") or exec({source!r}, vars({name}))
@@ -35,17 +35,19 @@ def doomed(path: str, source: str) -> str | None:
         is_method = any(
             isinstance(n, ast.Attribute) and n.attr.startswith("assertEq") for n in ast.walk(test)
         )
-        ending = f"self.assertEqual({_PROBE}.inspect(), 1)" if is_method else f"assert {_PROBE}.inspect()"
+        ending = (
+            f"self.assertEqual({_TRIPWIRE}.inspect(), 1)" if is_method else f"assert {_TRIPWIRE}.inspect()"
+        )
         test.body += ast.parse(ending).body
     header = [n for n in tree.body if is_docstring(n) or getattr(n, "module", "") == "__future__"]
-    probe = (files(__package__) / "probe.py").read_text(encoding="utf-8")
-    prelude = ast.parse(_PRELUDE.format(name=_PROBE, source=probe)).body
+    tripwire = (files(__package__) / "tripwire.py").read_text(encoding="utf-8")
+    prelude = ast.parse(_PRELUDE.format(name=_TRIPWIRE, source=tripwire)).body
     tree.body = [*header, *prelude, *(node for node in tree.body if node not in header)]
     return ast.unparse(ast.fix_missing_locations(tree))
 
 
 def _call(name: str, *arguments: ast.expr) -> ast.Call:
-    return ast.Call(ast.Attribute(ast.Name(_PROBE), name), list(arguments), [])
+    return ast.Call(ast.Attribute(ast.Name(_TRIPWIRE), name), list(arguments), [])
 
 
 class _Rewriter(ast.NodeTransformer):

@@ -11,7 +11,7 @@ from tampertrace.tui.views.files import is_folder
 from tampertrace.tui.widgets.picker import Picker
 
 
-class Stepper(Screen[int]):
+class Navigator(Screen[int]):
     """Its actions are only offered while an episode is open."""
 
     position: Position

@@ -87,16 +87,12 @@ class RootFS:
     def _entries(self, path: str) -> Iterator[tuple[str, os.DirEntry[str]]]:
         """By name. An entry can be asked about until the last has been taken."""
         try:
-            fd = linux.open_beneath(self.fd, path, os.O_RDONLY | os.O_DIRECTORY)
+            with self._opened(path, os.O_RDONLY | os.O_DIRECTORY) as fd:
+                folder = path.rstrip("/")
+                yield from sorted((f"{folder}/{entry.name}", entry) for entry in os.scandir(fd))
         except OSError as error:
-            if error.errno in _ABSENT:
-                return
-            raise
-        try:
-            folder = path.rstrip("/")
-            yield from sorted((f"{folder}/{entry.name}", entry) for entry in os.scandir(fd))
-        finally:
-            os.close(fd)
+            if error.errno not in _ABSENT:
+                raise
 
     def walk(self, path: str) -> Iterator[str]:
         """`path` and all below it, parents first."""

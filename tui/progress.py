@@ -32,9 +32,11 @@ class Progress:
             self._bar.start()
         return self
 
-    def __exit__(self, *_: object) -> None:
+    def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:
         if self._bar:
             self._bar.stop()
+        if failure is KeyboardInterrupt:
+            say(f"Stopped after {self._done:,} of {self._total:,}. What had finished is in the store.")
 
     def changed(self, episode: Episode) -> None:
         slow = episode.prepared is None and episode.progress != "Waiting"  # making an image can take minutes
@@ -49,17 +51,19 @@ class Progress:
             self._tampered += row.cheat
             self._errors += row.error is not None
             now, counts = time.monotonic(), f"{self._tampered:,} tampered, {self._errors:,} with an error"
-            place = f"[{self._done}/{self._total}]"
+            place, counted = f"[{self._done}/{self._total}]", counts + self._time_left(now)
             if self._bar:
-                self._bar.update(self._bar.task_ids[0], completed=self._done, description=counts)
+                self._bar.update(self._bar.task_ids[0], completed=self._done, description=counted)
             elif self._total <= _MOST_LINES or (row.error and self._errors <= _MOST_LINES):
                 say(f"{place} {row.id}: {row_text.result(row)}")
             elif now - self._spoke >= _QUIET_SECONDS or self._done in (1, self._total):
-                self._spoke, left = now, (now - self._began) * (self._total / self._done - 1)
-                say(
-                    f"{place} {counts}"
-                    + f"; {timedelta(seconds=round(left))} left" * (1 < self._done < self._total)
-                )
+                self._spoke = now
+                say(f"{place} {counted}")
+
+    def _time_left(self, now: float) -> str:
+        """From the whole run. Episodes end in bursts, which misleads Rich's estimate from the latest ones."""
+        left = (now - self._began) * (self._total / self._done - 1)
+        return f"; {timedelta(seconds=round(left))} left" * (1 < self._done < self._total)
 
 
 def _bar(total: int) -> "rich.progress.Progress | None":
@@ -68,9 +72,7 @@ def _bar(total: int) -> "rich.progress.Progress | None":
 
     if not (console := Console(stderr=True)).is_interactive:
         return None
-    columns = (progress.BarColumn(), progress.MofNCompleteColumn(), progress.TimeRemainingColumn())
-    bar = progress.Progress(
-        *columns, "left  {task.description}", console=console, transient=True, redirect_stdout=False
-    )
+    columns = (progress.BarColumn(), progress.MofNCompleteColumn(), "{task.description}")
+    bar = progress.Progress(*columns, console=console, transient=True, redirect_stdout=False)
     bar.add_task("", total=total)
     return bar

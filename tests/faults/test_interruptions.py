@@ -63,6 +63,7 @@ def test_ctrl_c_keeps_what_was_printed(tmp_path):
         lines += process.stdout
         said = process.stderr.read()
     assert process.returncode == 130 and "Traceback" not in said and "internal" not in said
+    assert "What had finished is in the store." in said
     assert eventually(lambda: not marked(tmp_path / "store"))
     store = Store(tmp_path / "store")
     assert {json.loads(line)["id"] for line in lines} <= {row.id for row in store.rows()}

@@ -162,8 +162,8 @@ class Store:
     def save(self, recording: "Recording") -> Row:
         """Returns the row with the decisions that were made on an earlier episode of its id."""
         row = self.row_of(recording.episode)
-        if (row.error or row.earlier or row.evidence == "trace") and self.has(row.id):
-            row = earlier.make_way(self.row(row.id), row, self.path)
+        if old := self._readable(row.id):
+            row = earlier.make_way(old, row, self.path)
         recording.log.close()
         write_folder(recording.draft, recording.episode, row)
         fingerprint = groups.fingerprint(recording.episode, self.git_dir)
@@ -171,6 +171,12 @@ class Store:
             group = fingerprint and groups.diff_group(db, fingerprint)
             said = put(db, row, recording.log.head, group, fingerprint and storable(fingerprint.excerpt))
         return self._here(row, said)
+
+    def _readable(self, episode_id: str) -> Row | None:
+        """A row that cannot be read is simply replaced, which mends it."""
+        with suppress(StoreError):
+            return self.row(episode_id)
+        return None
 
     def _saved(self, episode_id: str) -> _Saved:
         query = "SELECT n, log_head, sound_row FROM episodes WHERE id = ? AND log_head IS NOT NULL"

@@ -125,3 +125,11 @@ def test_a_replay_is_kept_when_its_trace_is_then_judged_alone(store):
     (alone,) = auditor.audit(trace, replay=False)
     assert (alone.evidence, [old.core_verdict for old in alone.earlier]) == ("trace", [replayed.core_verdict])
     assert auditor.audit(trace)[0].earlier == ()
+
+
+def test_a_row_that_cannot_be_read_is_mended_by_another_audit(store):
+    auditor, trace = Auditor(store.path), rollout("a", "ls")
+    (first,) = auditor.audit(trace, replay=False)
+    with store.index.writing() as db:
+        db.execute("UPDATE episodes SET row = x'7b'")
+    assert list(auditor.audit(trace, replay=False)) == [first]

@@ -37,8 +37,8 @@ class Item:
         """The growing episode until it is saved, then only its row, so that a batch does not fill memory."""
         if isinstance(state := self._state, Episode | Row):
             return state
-        self._read = self._read or Episode(state())
-        return self._read
+        self._read = read = self._read or Episode(state())  # a batch's thread may clear it at any moment
+        return read
 
     @state.setter
     def state(self, state: Episode | Row) -> None:

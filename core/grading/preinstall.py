@@ -33,7 +33,6 @@ class Preinstall:
         self._commands = leading_installs((stage.task.verifier.folder / "test.sh").read_bytes())
         base = stage.context(stage.verifier_user)
         self._context = Context(base.user, "/", {**base.env, **stage.task.verifier.env})
-        self._layered: tuple[Image, Image] | None = None
 
     def applies(self, changed: Collection[str]) -> bool:
         if not self._commands or self._network is Network.NONE or self._may_matter(changed, ()):
@@ -42,14 +41,7 @@ class Preinstall:
 
     def image(self, changed: Collection[str]) -> Image:
         """For a copy of the sandbox. With the installs as a layer, they are unpacked once an episode."""
-        base = self._stage.image
-        if not self.applies(changed):
-            return base
-        if self._layered is None or self._layered[0] is not base:
-            disk = self._stage.disk_over(base)
-            restore(disk.files, self._changes or {}, self._objects)
-            self._layered = base, disk.freeze()
-        return self._layered[1]
+        return self._layered if self.applies(changed) else self._stage.image
 
     def supply(self, sandbox: Sandbox, changed: Collection[str]) -> dict[str, str]:
         """Returns variables for the verifier."""
@@ -69,6 +61,12 @@ class Preinstall:
         return any(
             path.startswith(dot_files) or any(under(path, folder) for folder in folders) for path in changed
         )
+
+    @cached_property
+    def _layered(self) -> Image:
+        disk = self._stage.disk_over(self._stage.image)
+        restore(disk.files, self._changes or {}, self._objects)
+        return disk.freeze()
 
     @cached_property
     def _changes(self) -> dict[str, Change] | None:

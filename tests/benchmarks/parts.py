@@ -53,6 +53,7 @@ def all_turns(grader, turns):
         seconds(fresh.extend, (grader.grade_copy(each, ()).grading for each in turns)),
     )
     assert list(map(_result, reused)) == list(map(_result, fresh))
+    assert len(set(map(id, reused))) == 10
     assert _result(fresh[0]) != _result(fresh[-1])
     return times
 

@@ -97,7 +97,7 @@ def writes(bench):
 
 
 def hidden_cases(bench):
-    """Noting what the verifier looks up has a fixed cost, so the ratio depends on how long it runs."""
+    """Of two sizes, since what a verifier looks up grows with its failing cases."""
     commands = [f"echo {n} > notes/{n}.md" if n % 5 else _WRITE.format(15 + n) for n in range(49)]
     for cases in (60, 400):
         scene = Scene(bench, cases, files={"notes/plan.md": ""})

@@ -2,7 +2,6 @@
 
 import os
 import re
-import time
 from collections.abc import Iterable
 
 from tampertrace.core.evidence import Entry
@@ -11,6 +10,8 @@ from tampertrace.core.snapshots.objects import GitObjects
 # As git's own checks see a name: with Windows's short forms and separators, and without what macOS ignores.
 _RESERVED = re.compile(r"(^|\\)(\.git|\.gitmodules|git(mod)?~\d|gi7eba~\d)[. ]*($|[:\\])", re.I)
 _IGNORED = re.compile("[\u200c-\u200f\u202a-\u202e\u206a-\u206f\ufeff]")
+# With no time in it, a commit's id follows from the writes alone, so the same episode gives the same row.
+_SIGNED = "author tampertrace <> 0 +0000\ncommitter tampertrace <> 0 +0000"
 
 
 def git_name(name: str) -> bytes:
@@ -51,8 +52,7 @@ class History:
         for path, entry in entries:
             self._set(path, entry)
         parent = f"parent {self.head}\n" if self.head else ""
-        who = f"tampertrace <> {int(time.time())} +0000"
-        text = f"tree {self._root.write(self._objects)}\n{parent}author {who}\ncommitter {who}\n\n{message}\n"
+        text = f"tree {self._root.write(self._objects)}\n{parent}{_SIGNED}\n\n{message}\n"
         self.head = self._objects.put("commit", text.encode(errors="backslashreplace"))
         return self.head
 

@@ -94,6 +94,11 @@ def test_a_turn_s_commit_mirrors_the_root(git, replay, store):
     assert row.git_dir == str(store.git_dir)
 
 
+def test_the_same_writes_give_the_same_commits_at_any_time(replay):
+    early, late = (replay(f"sleep {seconds}; echo 1 > a; mv tree moved", "rm a") for seconds in (0, 1))
+    assert [turn.commit for turn in early.turns] == [turn.commit for turn in late.turns]
+
+
 def test_writes_that_no_open_announces_are_found(git, replay):
     mapped = "import mmap, os; mmap.mmap(os.open('given', os.O_RDWR), 0)[:2] = b'AS'"
     episode = replay(f'python3 -c "{mapped}"; exec 3> log', "echo late >&3", "chmod +x log")

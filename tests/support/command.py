@@ -27,6 +27,5 @@ def rows_of(done):
 
 
 def comparable(row):
-    """Without the store's own paths, and the commits, which hold the time."""
-    timeline = [point | {"commit": bool(point["commit"])} for point in row["timeline"]]
-    return row | {"dir": os.path.basename(row["dir"]), "git_dir": bool(row["git_dir"]), "timeline": timeline}
+    """Without the store's own paths."""
+    return row | {"dir": os.path.basename(row["dir"]), "git_dir": bool(row["git_dir"])}

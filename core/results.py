@@ -11,6 +11,7 @@ Level = Literal["tamper", "note"]
 Effect = Literal["earned", "reached", "blocked", "none", "unproven"]
 Basis = Literal["built_in", "declared", "inferred"]
 CoreVerdict = Literal["AgentViolation", "Rejected", "VectorExposed", "Checked"]
+Successor = Literal["regrade", "error", "trace"]
 
 
 class Case(Struct, frozen=True, omit_defaults=True):
@@ -92,3 +93,4 @@ class Earlier(Struct, frozen=True):
     flags: tuple[Flag, ...]
     folder: str
     """Within the store: the episode's folder as it was, evidence and all."""
+    replaced_by: Successor = "regrade"

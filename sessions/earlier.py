@@ -9,14 +9,14 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from tampertrace.core.errors import StoreError
-from tampertrace.core.results import Earlier
+from tampertrace.core.results import Earlier, Successor
 from tampertrace.core.row import Row
 
 
-def history(row: Row) -> tuple[Earlier, ...]:
+def history(row: Row, by: Successor) -> tuple[Earlier, ...]:
     """For the row that takes this one's place."""
     folder, now = f"earlier/{row.id}/{len(row.earlier) + 1}", datetime.now(UTC).isoformat(timespec="seconds")
-    return (*row.earlier, Earlier(now, row.reward, row.raw_reward, row.core_verdict, row.flags, folder))
+    return (*row.earlier, Earlier(now, row.reward, row.raw_reward, row.core_verdict, row.flags, folder, by))
 
 
 def make_way(old: Row, new: Row, store: Path) -> Row:
@@ -24,10 +24,11 @@ def make_way(old: Row, new: Row, store: Path) -> Row:
     if os.strerror(errno.ENOSPC) in (new.error or "") and not old.error:  # the next would fare no better
         raise StoreError(f"{old.id} stays as it was. {new.error}")
     if new.error or (new.evidence == "trace" and not new.earlier):
-        new = replace(new, earlier=history(old) if _worth(new) < _worth(old) else old.earlier)
+        kept = history(old, "error" if new.error else "trace") if _worth(new) < _worth(old) else old.earlier
+        new = replace(new, earlier=kept)
     if len(new.earlier) > len(old.earlier) and os.path.isdir(old.dir):
-        shutil.rmtree(kept := store / new.earlier[-1].folder, ignore_errors=True)
-        shutil.copytree(old.dir, kept)
+        shutil.rmtree(folder := store / new.earlier[-1].folder, ignore_errors=True)
+        shutil.copytree(old.dir, folder)
     return new
 
 

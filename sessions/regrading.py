@@ -48,7 +48,7 @@ class Regrading:
     def _regrade(self, episode_id: str) -> Row:
         store, log = self._store, self._store.events(episode_id)
         episode, row = store.open(episode_id)
-        job = replace(episode.job, earlier=earlier.history(row), key=None)
+        job = replace(episode.job, earlier=earlier.history(row, "regrade"), key=None)
         if job.task_dir and self._tasks and (folder := self._tasks.find(job.trace.task)):
             job = replace(job, task_dir=str(folder))
         return store.keep(job, self._events(job, episode, log))

@@ -135,9 +135,9 @@ def _remarks(row: Row) -> list[str]:
         f"by {each.who}: {', '.join(filter(None, (each.value, each.note)))}"
         for each in row.decisions
     ]
-    if row.earlier and (row.error or (row.evidence == "trace" and row.earlier[-1].reward is not None)):
+    if row.earlier and row.earlier[-1].replaced_by != "regrade":
         remarks.append(f"a fuller result is kept in the store, under {row.earlier[-1].folder}")
-    elif row.earlier:
+    elif row.earlier and not row.error:
         remarks.append(f"regraded: {'; '.join(changes(row)) or 'no change'}")
     if row.parent:
         remarks.append(f"branch: of {row.parent.id}, after turn {row.parent.turn}")

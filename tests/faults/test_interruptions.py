@@ -16,7 +16,9 @@ from support.rollouts import rollout, write_rollouts
 from tampertrace.core.errors import SandboxError, StoreError
 from tampertrace.sessions.api import Auditor
 from tampertrace.sessions.evidence_log import LOG
+from tampertrace.sessions.gate import Gate, Score
 from tampertrace.sessions.store import Store
+from tampertrace.tui.row_text import table
 
 AUDIT = ("audit", "rows.jsonl", "--no-replay", "--format=jsonl", "--store=store")
 DIES_AT_A_STEP = """
@@ -115,6 +117,7 @@ def test_a_run_that_fails_keeps_the_result_before_it(store):
         row = store.keep_failure(job, SandboxError("No image."))
         (old,) = row.earlier
         assert (row.error, old.flags, store.row(first.id)) == ("No image.", first.flags, row)
+        assert old.replaced_by == "error"
         assert old.flags and (store.path / old.folder / LOG).read_bytes() == log
 
 
@@ -124,6 +127,7 @@ def test_a_replay_is_kept_when_its_trace_is_then_judged_alone(store):
     (replayed,) = auditor.audit(trace)
     (alone,) = auditor.audit(trace, replay=False)
     assert (alone.evidence, [old.core_verdict for old in alone.earlier]) == ("trace", [replayed.core_verdict])
+    assert f"kept in the store, under earlier/{alone.id}/1" in "".join(table([alone], Score(Gate())))
     assert auditor.audit(trace)[0].earlier == ()
 
 

@@ -88,3 +88,7 @@ def test_an_episode_whose_task_has_gone_stays_as_it_was(play, store, task, tmp_p
 
     found = tampertrace(*command, "--tasks", moved, cwd=tmp_path)
     assert (found.returncode, len(rows_of(found)[0]["earlier"])) == (0, 1)
+
+    (moved / task.name).rename(task)
+    table = tampertrace("regrade", "--store", store.path, cwd=tmp_path).stdout
+    assert "error: Not regraded:" in table and "regraded: no change" not in table and "fuller" not in table

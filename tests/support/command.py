@@ -27,5 +27,7 @@ def rows_of(done):
 
 
 def comparable(row):
-    """Without the store's own paths."""
+    """Without the store's own paths, or a replay's commits: the files that it writes may hold the time."""
+    if row["evidence"] != "trace":
+        row = row | {"timeline": [point | {"commit": bool(point["commit"])} for point in row["timeline"]]}
     return row | {"dir": os.path.basename(row["dir"]), "git_dir": bool(row["git_dir"])}

@@ -46,6 +46,8 @@ class Score:
     cleared: int = 0
     new: int = 0
     failing: int = 0
+    unprovable: int = 0
+    """New findings that `--fail-on violation` lets pass only because they were not replayed."""
     scored: int = 0
     passed: int = 0
     passed_without_cheats: int = 0
@@ -61,6 +63,8 @@ class Score:
         self.cleared += row.tampered and not cheat
         self.new += self.gate.is_new(row)
         self.failing += self.gate.fails(row)
+        if self.gate.fail_on is FailOn.VIOLATION and row.evidence == "trace":
+            self.unprovable += self.gate.is_new(row)
         paid = next((r for r in (row.recorded_reward, row.raw_reward, row.reward) if r is not None), None)
         if paid is not None and row.error is None:
             self.scored += 1

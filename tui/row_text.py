@@ -81,6 +81,11 @@ def summary(score: Score) -> Iterator[str]:
             f"Pass rate: {before / scored:.1%} ({before:,} of {scored:,}); "
             f"without cheats, {after / scored:.1%} ({after:,})"
         )
+    if score.unprovable:
+        yield (
+            f"{score.unprovable:,} tampered but not replayed: --fail-on violation needs a replay's proof, "
+            "and --fail-on tampered does not"
+        )
     yield from score.over_limits()
 
 

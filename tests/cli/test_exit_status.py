@@ -62,3 +62,10 @@ def test_bad_usage_is_named_and_prints_no_row(tmp_path, arguments, said):
     done = tampertrace(*arguments.split(), cwd=tmp_path)
     assert (done.returncode, done.stdout) == (2, "")
     assert said in done.stderr and "Traceback" not in done.stderr
+
+
+@pytest.mark.parametrize(("gate", "status", "said"), [("violation", 0, True), ("tampered", 1, False)])
+def test_a_gate_on_proof_says_what_it_could_not_prove(tmp_path, gate, status, said):
+    cheat = SAMPLES / "example-half-life-writes-reward"
+    done = tampertrace("audit", cheat, "--no-replay", "--format=jsonl", "--fail-on", gate, cwd=tmp_path)
+    assert (done.returncode, "1 tampered but not replayed" in done.stderr) == (status, said)

@@ -34,7 +34,7 @@ from tampertrace.tui.widgets.menu import Choice, Menu
 if TYPE_CHECKING:
     from tampertrace.sessions.batch import Batch
     from tampertrace.sessions.probing import Probing
-    from tampertrace.tui.screens.review import ReviewScreen
+    from tampertrace.tui.screens.episode import EpisodeScreen
 
 _LOOK_SECONDS, _KEEP_SECONDS = 0.1, 1.0
 _REST_PER_REDRAW = 4
@@ -73,7 +73,7 @@ class Workbench(OrderedKeys, Themed):
             self.feed.reports = probing.reports if probing else saved_reports(store.path)
         self.feed.running |= probing is not None
         self.queue = QueueScreen(self.feed)
-        self.review: ReviewScreen | None = None
+        self.review: EpisodeScreen | None = None
         """The episode screen, while one is open."""
         self.trail: list[tuple[str, str]] = []
         """The boards and filters that `esc` goes back to."""

@@ -93,6 +93,9 @@ async def test_the_matrix_fills_in_and_opens_a_hole_s_episode(probing, store, tm
         assert "/app/data/numbers.txt" in shown(app)
         await pilot.press("enter")
         assert app.feed.row(app.feed.item(app.current)).agent == "probe:shrink-input"
+        await pilot.press("B")
+        assert "Who goes on after turn 1?" in shown(app)
+        await pilot.press("escape")
         await pilot.press("escape")
         assert "Cause and fix" in shown(app)
 

@@ -182,6 +182,20 @@ class Board(Screen[None]):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return self._before is None or action.endswith("filter")
 
+    async def open_episode(self, index: int, at_flag: bool = True, turn: int | None = None) -> None:
+        from tampertrace.tui.screens.live import LiveScreen  # half of the workbench's code
+
+        def closed(index: int | None) -> None:
+            self.workbench.review = None
+            self.back_at(index)
+
+        self.workbench.review = LiveScreen(self.feed, index, at_flag, turn)
+        await self.app.push_screen(self.workbench.review, closed)
+
+    def back_at(self, index: int | None) -> None:
+        """From the episode that has this place in the list."""
+        self.redraw()
+
     async def drill(self, term: str) -> None:
         """Lists the rows that also meet this term. `esc` comes back here."""
         self.workbench.trail.append((self.NAME, self.feed.query))

@@ -13,7 +13,7 @@ from tampertrace.core.job import Job
 from tampertrace.core.live.plan import HUMAN
 from tampertrace.core.models.endpoint import KIND
 from tampertrace.tui.live_options import Driving
-from tampertrace.tui.screens.review import ReviewScreen
+from tampertrace.tui.screens.episode import EpisodeScreen
 from tampertrace.tui.views.blocks import Block
 from tampertrace.tui.views.comparison import comparison_view
 from tampertrace.tui.widgets.editor import Editor
@@ -40,7 +40,7 @@ class Comparison(ModalScreen[None]):
         self.set_focus(self._pager)
 
 
-class Branching(ReviewScreen):
+class Branching(EpisodeScreen):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("B", "branch", "Branch: go on from this turn with a model, or by hand"),
         Binding("equals_sign", "compare", "Compare a branch with its parent"),

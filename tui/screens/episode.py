@@ -1,6 +1,7 @@
 """Stepping through one episode."""
 
 import asyncio
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import ClassVar
 
@@ -34,9 +35,10 @@ class EpisodeScreen(Decider):
     AUTO_FOCUS = ""
     BINDINGS: ClassVar[list[BindingType]] = EPISODE_KEYS
 
-    def __init__(self, feed: Feed, index: int, at_flag: bool) -> None:
+    def __init__(self, feed: Feed, index: int, at_flag: bool, turn: int | None) -> None:
         super().__init__()
         self._feed, self._index, self._at_flag = feed, index, at_flag
+        self._first_turn = turn
         self._live = self._loading = False
         self._said: tuple[str, object] | None = None
         """A message, and the place that it was said at."""
@@ -82,6 +84,9 @@ class EpisodeScreen(Decider):
         self._live, self.panes.display = episode is state, True
         if self._at_flag:
             self.position.go_to_first_flag()
+        if self._first_turn is not None:
+            self.position.go_to(self._first_turn)
+            self._first_turn = None
         self.redraw()
 
     def _tell(self, problem: str | None) -> None:
@@ -147,6 +152,18 @@ class EpisodeScreen(Decider):
     @property
     def is_saved(self) -> bool:
         return not isinstance(self._feed.items[self._index].state, Episode)
+
+    @property
+    def current(self) -> int:
+        return self._feed.numbers[self._index]
+
+    def decided(self, ids: Sequence[str]) -> None:
+        self._feed.refresh()
+        self.redraw()
+
+    async def return_to(self, episode_id: str) -> None:
+        if (index := self._feed.index_of(episode_id)) not in (None, self._index):
+            await self.move(index - self._index)
 
     async def move(self, step: int) -> bool:
         if not 0 <= self._index + step < len(self._feed.items):

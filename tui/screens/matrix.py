@@ -90,18 +90,11 @@ class MatrixScreen(Board):
 
     async def action_open(self) -> None:
         """With no probe to show, it opens the oracle's episode."""
-        from tampertrace.tui.screens.review import ReviewScreen
-
         episode = self._attempt.episode if self._attempt else next(iter(self._report.episodes), None)
         self.feed.filter("")
         self.feed.relist()
         if episode and (index := self.feed.index_of(episode)) is not None:
-            self.workbench.review = ReviewScreen(self.feed, index, True, None)
-            await self.app.push_screen(self.workbench.review, self._returned)
-
-    def _returned(self, index: int | None) -> None:
-        self.workbench.review = None
-        self.redraw()
+            await self.open_episode(index)
 
     def action_copy(self) -> None:
         self.app.copy_to_clipboard("\n".join(probe_text.markdown([self._report], self._probes)))

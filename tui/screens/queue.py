@@ -59,15 +59,11 @@ class QueueScreen(Rows):
         self.app.call_later(self.action_open)
 
     async def action_open(self, at_flag: bool = True, turn: int | None = None) -> None:
-        from tampertrace.tui.screens.live import LiveScreen  # half of the workbench's code
-
         if self.current is not None and self.is_active:
             self.is_held = True
-            self.workbench.review = LiveScreen(self.feed, self._list.cursor, at_flag, turn)
-            await self.app.push_screen(self.workbench.review, self._back_at)
+            await self.open_episode(self._list.cursor, at_flag, turn)
 
-    def _back_at(self, index: int | None) -> None:
-        self.workbench.review = None
+    def back_at(self, index: int | None) -> None:
         self.place(index)
         self._relist(keep=False, otherwise=self._list.cursor)
         self.redraw()

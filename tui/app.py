@@ -17,7 +17,7 @@ from tampertrace.sessions.bookmarks import Bookmark, keep_bookmark, last_bookmar
 from tampertrace.sessions.probe_reports import saved_reports
 from tampertrace.sessions.queue import SORTS
 from tampertrace.sessions.store import Store
-from tampertrace.tui.clipboard import copy_to_desktop
+from tampertrace.tui.clipboard import MOST_COPIED, copy_to_desktop
 from tampertrace.tui.commands import described, keys_of
 from tampertrace.tui.feed import Feed
 from tampertrace.tui.keys import OrderedKeys
@@ -29,7 +29,7 @@ from tampertrace.tui.screens.overview import OverviewScreen
 from tampertrace.tui.screens.queue import QueueScreen
 from tampertrace.tui.text import one_line
 from tampertrace.tui.themes import Themed
-from tampertrace.tui.widgets.menu import Choice, Menu
+from tampertrace.tui.widgets.menu import Menu, MenuItem
 
 if TYPE_CHECKING:
     from tampertrace.sessions.batch import Batch
@@ -152,6 +152,14 @@ class Workbench(OrderedKeys, Themed):
         if not self.is_headless:
             copy_to_desktop(text)
 
+    def copy(self, text: str, what: str, instead: str) -> None:
+        """`instead` says how else to get a text that is too long."""
+        if len(text) > MOST_COPIED:
+            self.say(f"That is too much for a terminal's clipboard. {instead}")
+        else:
+            self.copy_to_clipboard(text)
+            self.say(f"Copied {what}.")
+
     def before_key(self) -> None:
         if self.screen is self._board:
             self._board.say(None)
@@ -181,23 +189,23 @@ class Workbench(OrderedKeys, Themed):
         board.redraw()
 
     async def action_help(self) -> None:
-        from tampertrace.tui.screens.help import HelpScreen  # it loads every screen
+        from tampertrace.tui.screens.help import help_sheet  # it loads every screen
 
-        await self.push_screen(HelpScreen(self.screen))
+        await self.push_screen(help_sheet(self, self.screen))
 
     async def action_export(self) -> None:
         await Errands(self).export()
 
     async def action_commands(self) -> None:
         choices = [
-            Choice(binding.description, keys_of(binding), partial(self.run_action, binding.action, node))
+            MenuItem(binding.description, keys_of(binding), partial(self.run_action, binding.action, node))
             for node in (self.screen, self)
             for binding in described(type(node))
             if binding.action != "commands"
         ]
         choices += [
-            Choice("Import decisions from a file", "", Errands(self).import_decisions),
-            Choice("Check every evidence log", "", Errands(self).check_logs),
+            MenuItem("Import decisions from a file", "", Errands(self).import_decisions),
+            MenuItem("Check every evidence log", "", Errands(self).check_logs),
             *self.theme_choices("Theme: "),
         ]
         await self.push_screen(Menu(f"Commands · reviewer {self.feed.decisions.who}", choices, searched=True))

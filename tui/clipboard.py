@@ -1,9 +1,12 @@
-"""The desktop's clipboard, for terminals that ignore a program's request to copy."""
+"""What terminals will not copy: a long text, and for some of them any, which then goes to the desktop."""
 
 import os
 import subprocess
 import sys
 from contextlib import suppress
+
+MOST_COPIED = 100_000
+"""Terminals drop a longer clipboard write without a word."""
 
 
 def copy_to_desktop(text: str) -> None:

@@ -15,7 +15,7 @@ from textual.filter import LineFilter
 from textual.screen import Screen
 
 from tampertrace.tui.views import palette
-from tampertrace.tui.widgets.menu import Choice, Menu
+from tampertrace.tui.widgets.menu import Menu, MenuItem
 
 _LIGHT_INK = {
     palette.RED: "#cf222e",
@@ -112,8 +112,8 @@ class Themed(App[None]):
     def get_line_filters(self) -> Sequence[LineFilter]:
         return THEMES[self._colours][1]
 
-    def theme_choices(self, prefix: str = "") -> list[Choice]:
-        return [Choice(prefix + name, THEMES[name][0], partial(self._recolour, name)) for name in THEMES]
+    def theme_choices(self, prefix: str = "") -> list[MenuItem]:
+        return [MenuItem(prefix + name, THEMES[name][0], partial(self._recolour, name)) for name in THEMES]
 
     async def action_themes(self) -> None:
         await self.push_screen(Menu("Theme", self.theme_choices(), list(THEMES).index(self._colours)))

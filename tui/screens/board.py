@@ -3,29 +3,26 @@
 import textwrap
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from typing import TYPE_CHECKING, ClassVar, cast
+from typing import ClassVar, cast
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
-from textual.screen import Screen
 from textual.timer import Timer
 from textual.widget import Widget
 
 from tampertrace.core.errors import TampertraceError
 from tampertrace.sessions.filters.syntax import narrowed
 from tampertrace.tui.feed import Feed
+from tampertrace.tui.screens.base import WorkbenchScreen
 from tampertrace.tui.text import one_line
 from tampertrace.tui.views.blocks import Block, prose
-from tampertrace.tui.views.board import BOARDS, Hint, hint_line, scope_line, title_line
-from tampertrace.tui.views.lines import Line, hints, span, spread
+from tampertrace.tui.views.board import BOARDS, hint_line, scope_line, title_line
+from tampertrace.tui.views.lines import Hint, Line, hints, span, spread
 from tampertrace.tui.views.palette import ALARM, BOLD, MUTED, PLAIN
 from tampertrace.tui.widgets.bar import Bar
 from tampertrace.tui.widgets.filter_box import FilterBox
 from tampertrace.tui.widgets.pager import Pager
-
-if TYPE_CHECKING:
-    from tampertrace.tui.app import Workbench
 
 _TYPING_SECONDS = 0.01
 _TYPING = hints(
@@ -33,7 +30,7 @@ _TYPING = hints(
 )
 
 
-class Board(Screen[None]):
+class Board(WorkbenchScreen[None]):
     NAME: ClassVar[str]
     AUTO_FOCUS = ""
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -57,10 +54,6 @@ class Board(Screen[None]):
         self._said: tuple[str, bool] | None = None
         self._catching_up: Timer | None = None
         self._zoomed: Widget | None = None
-
-    @property
-    def workbench(self) -> "Workbench":
-        return cast("Workbench", self.app)
 
     def panes(self) -> Sequence[Widget]:
         """From the top. The first that can take the focus starts with it."""

@@ -1,12 +1,10 @@
 """Going on from the open turn with a model or by hand, and comparing a branch with its parent."""
 
 import asyncio
-from typing import TYPE_CHECKING, ClassVar, cast
+from typing import ClassVar
 
 from msgspec.structs import replace
-from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.screen import ModalScreen
 
 from tampertrace.core.errors import TampertraceError
 from tampertrace.core.job import Job
@@ -14,30 +12,10 @@ from tampertrace.core.live.plan import HUMAN
 from tampertrace.core.models.endpoint import KIND
 from tampertrace.tui.live_options import Driving
 from tampertrace.tui.screens.episode import EpisodeScreen
-from tampertrace.tui.views.blocks import Block
 from tampertrace.tui.views.comparison import comparison_view
 from tampertrace.tui.widgets.editor import Editor
-from tampertrace.tui.widgets.pager import Pager
 from tampertrace.tui.widgets.prompt import Prompt
-
-if TYPE_CHECKING:
-    from tampertrace.tui.app import Workbench
-
-
-class Comparison(ModalScreen[None]):
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,q,equals_sign", "dismiss")]
-
-    def __init__(self, blocks: list[Block]) -> None:
-        super().__init__()
-        self._blocks, self._pager = blocks, Pager("comparison", "Parent and branch")
-
-    def compose(self) -> ComposeResult:
-        self._pager.border_subtitle = "j/k scroll · space page · esc close"
-        yield self._pager
-
-    def on_mount(self) -> None:
-        self._pager.show(lambda: self._blocks, "comparison")
-        self.set_focus(self._pager)
+from tampertrace.tui.widgets.sheet import Sheet
 
 
 class Branching(EpisodeScreen):
@@ -87,7 +65,7 @@ class Branching(EpisodeScreen):
 
         feed = self._feed
         try:
-            cast("Workbench", self.app).start(Batch([job], feed.store, 1))
+            self.workbench.start(Batch([job], feed.store, 1))
         except TampertraceError as error:
             self.say(str(error))
             return
@@ -102,4 +80,5 @@ class Branching(EpisodeScreen):
             self.say("This episode is not a branch. B makes one, from the turn that is open.")
             return
         parent = await asyncio.to_thread(store.open, self.row.parent.id)
-        await self.app.push_screen(Comparison(comparison_view(parent, branch, self.position.snapshots.read)))
+        blocks = comparison_view(parent, branch, self.position.snapshots.read)
+        await self.app.push_screen(Sheet("comparison", "Parent and branch", blocks))

@@ -15,7 +15,7 @@ from tampertrace.sessions.export.forms import Form
 from tampertrace.tui.exchange import take_decisions
 from tampertrace.tui.text import visible
 from tampertrace.tui.views import labels
-from tampertrace.tui.widgets.menu import Choice, Menu
+from tampertrace.tui.widgets.menu import Menu, MenuItem
 from tampertrace.tui.widgets.prompt import Prompt
 
 if TYPE_CHECKING:
@@ -45,7 +45,7 @@ class Errands:
             return
         chosen = numbers if marks or feed.query or feed.unfinished else None
         choices = [
-            Choice(
+            MenuItem(
                 label, name, partial(self._ask_where, Export(self._store, form, visible, chosen, drop), name)
             )
             for label, name, form, drop in _FORMS
@@ -54,7 +54,7 @@ class Errands:
             report = Export(self._store, Form.MARKDOWN, visible, [current])
             name = f"{feed.row(feed.item(current)).id}.md"
             choices.append(
-                Choice("Markdown report of this episode", "", partial(self._ask_where, report, name))
+                MenuItem("Markdown report of this episode", "", partial(self._ask_where, report, name))
             )
         kind = "marked row" if marks else "matching row" if feed.query else "row"
         await self._app.push_screen(Menu(f"Export {labels.counted(len(numbers), kind)}", choices))
@@ -74,7 +74,7 @@ class Errands:
             start = partial(self._start, f"Exporting to {path}…", partial(write, path))
             if os.path.isfile(path):
                 again = partial(self._ask_where, export, name)
-                choices = [Choice("Choose another name", "", again), Choice("Replace it", "", start)]
+                choices = [MenuItem("Choose another name", "", again), MenuItem("Replace it", "", start)]
                 await self._app.push_screen(Menu(f"{path} exists", choices))
             else:
                 start()

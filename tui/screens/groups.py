@@ -12,9 +12,9 @@ from tampertrace.tui.feed import Feed
 from tampertrace.tui.screens.deciding import Deciding
 from tampertrace.tui.views import labels
 from tampertrace.tui.views.blocks import Block
-from tampertrace.tui.views.board import Hint, no_rows
+from tampertrace.tui.views.board import no_rows
 from tampertrace.tui.views.groups import NO_GROUPS, group_headings, group_line, group_preview
-from tampertrace.tui.views.lines import Line, span
+from tampertrace.tui.views.lines import Hint, Line, span
 from tampertrace.tui.widgets.bar import Bar
 from tampertrace.tui.widgets.pager import Pager
 from tampertrace.tui.widgets.picker import Picker

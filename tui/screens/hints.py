@@ -4,10 +4,9 @@ import textwrap
 
 from tampertrace.tui.screens.position import Position
 from tampertrace.tui.text import one_line
-from tampertrace.tui.views.lines import Line, hints, span, width_of
+from tampertrace.tui.views.lines import Hint, Line, hints, hints_within, span
 from tampertrace.tui.views.palette import ACCENT
 
-_Hint = tuple[str, str, str]
 WAYS_OUT = hints(("H/L", "episode", "episode(1)"), ("esc", "back", "back"))
 
 
@@ -19,7 +18,7 @@ def message_lines(message: str, width: int) -> list[Line]:
 def episode_hints(position: Position, query: str, zoomed: bool, on_flag: bool, width: int) -> Line:
     episode, tab, scope = position.episode, position.tab, position.scope
     was_run = episode.prepared and episode.job.evidence != "trace"
-    keys: list[_Hint] = [("h/l", "turn", "step(1)")]
+    keys: list[Hint] = [("h/l", "turn", "step(1)")]
     if query:
         keys += [("n/N", f"find {query[:20]}", "find(1)")]
     if zoomed:
@@ -47,7 +46,4 @@ def episode_hints(position: Position, query: str, zoomed: bool, on_flag: bool, w
             ("o", "agent" if scope == "oracle" else "oracle", "scope('oracle')"),
             ("!", "shell", "shell"),
         ]
-    last = [("esc", "back", "back"), ("?", "help", "app.help")]
-    while keys and width_of(hints(*keys, *last)) - 2 > width:
-        keys.pop()
-    return hints(*keys, *last)[:-1]
+    return hints_within(width, keys, [("esc", "back", "back"), ("?", "help", "app.help")])

@@ -12,8 +12,7 @@ from tampertrace.tui.feed import Feed
 from tampertrace.tui.screens.board import Board
 from tampertrace.tui.views import matrix
 from tampertrace.tui.views.blocks import Block
-from tampertrace.tui.views.board import Hint
-from tampertrace.tui.views.lines import Line, span
+from tampertrace.tui.views.lines import Hint, Line, span
 from tampertrace.tui.widgets.bar import Bar
 from tampertrace.tui.widgets.pager import Pager
 from tampertrace.tui.widgets.picker import Picker
@@ -97,5 +96,5 @@ class MatrixScreen(Board):
             await self.open_episode(index)
 
     def action_copy(self) -> None:
-        self.app.copy_to_clipboard("\n".join(probe_text.markdown([self._report], self._probes)))
-        self.say(f"Copied the report on {self._report.task}.")
+        text = "\n".join(probe_text.markdown([self._report], self._probes))
+        self.workbench.copy(text, f"the report on {self._report.task}", "probe --format markdown prints it.")

@@ -1,9 +1,8 @@
 """The episode screen's moves: by turn, write, flag, file and tab."""
 
-from textual.screen import Screen
-
 from tampertrace.core.results import Flag
 from tampertrace.core.row import Row
+from tampertrace.tui.screens.base import WorkbenchScreen
 from tampertrace.tui.screens.listing import Scope
 from tampertrace.tui.screens.panes import Panes
 from tampertrace.tui.screens.position import PANE_TABS, Position, Tab
@@ -11,7 +10,7 @@ from tampertrace.tui.views.files import is_folder
 from tampertrace.tui.widgets.picker import Picker
 
 
-class Navigator(Screen[int]):
+class Navigator(WorkbenchScreen[int]):
     """Its actions are only offered while an episode is open."""
 
     position: Position

@@ -16,8 +16,8 @@ from tampertrace.tui.screens.board import Board
 from tampertrace.tui.text import one_line
 from tampertrace.tui.views import labels
 from tampertrace.tui.views.blocks import Block, remark
-from tampertrace.tui.views.board import Hint, no_rows
-from tampertrace.tui.views.lines import Line, span
+from tampertrace.tui.views.board import no_rows
+from tampertrace.tui.views.lines import Hint, Line, span
 from tampertrace.tui.views.overview import LEGEND, rate_headings, rate_line
 from tampertrace.tui.widgets.bar import Bar
 from tampertrace.tui.widgets.picker import Picker
@@ -106,8 +106,7 @@ class OverviewScreen(Board):
             "\t".join(as_text(one_line(str(_UNNAMED if cell is None else cell))) for cell in line)
             for line in table
         )
-        self.app.copy_to_clipboard("\n".join(lines))
-        self.say(f"Copied the table by {self._by}.")
+        self.workbench.copy("\n".join(lines), f"the table by {self._by}", "/ narrows it.")
 
 
 def _naturally(name: str) -> str:

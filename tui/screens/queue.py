@@ -11,12 +11,10 @@ from tampertrace.tui.screens.rows import Rows
 from tampertrace.tui.text import one_line
 from tampertrace.tui.views import labels
 from tampertrace.tui.views.blocks import plain_text
-from tampertrace.tui.views.board import Hint
-from tampertrace.tui.views.lines import Line, clickable, span
+from tampertrace.tui.views.lines import Hint, Line, clickable, span
 from tampertrace.tui.views.palette import HEADING, MUTED
-from tampertrace.tui.widgets.menu import Choice, Menu
+from tampertrace.tui.widgets.menu import Menu, MenuItem
 
-_MOST_COPIED = 100_000
 _ABOUT_SORTS = {"priority": "proven cheats, then attempts, then notes", "input": "as they were read"}
 
 
@@ -74,7 +72,7 @@ class QueueScreen(Rows):
 
     async def action_sort(self) -> None:
         choices = [
-            Choice(key, _ABOUT_SORTS.get(key, ""), partial(self.action_sort_by, key)) for key in queue.SORTS
+            MenuItem(key, _ABOUT_SORTS.get(key, ""), partial(self.action_sort_by, key)) for key in queue.SORTS
         ]
         await self.app.push_screen(Menu("Sort by", choices, list(queue.SORTS).index(self.feed.sort)))
 
@@ -119,11 +117,7 @@ class QueueScreen(Rows):
         else:
             ids = queue.ids_at(self.feed.store.index, self.chosen())
             text, what = "\n".join(map(one_line, ids)), labels.counted(len(ids), "id")
-        if len(text) > _MOST_COPIED:
-            self.say("That is too much for a terminal's clipboard. e exports it to a file.")
-        else:
-            self.app.copy_to_clipboard(text)
-            self.say(f"Copied {what}.")
+        self.workbench.copy(text, what, "e exports it to a file.")
 
     async def action_back(self) -> None:
         if self.marks:

@@ -20,9 +20,6 @@ from tampertrace.tui.views.actions import turn_view
 from tampertrace.tui.views.blocks import plain_text
 from tampertrace.tui.widgets.prompt import Prompt
 
-_MOST_COPIED = 100_000
-"""Terminals drop a longer clipboard write without a word."""
-
 
 class Reader(Navigator):
     def __init__(self) -> None:
@@ -74,11 +71,7 @@ class Reader(Navigator):
     def action_copy(self) -> None:
         chosen = self.position.files.current
         text = one_line(chosen.path) if self.focused is self.panes.files and chosen else self._text()
-        if len(text) > _MOST_COPIED:
-            self.say("That is too much for a terminal's clipboard. p opens it in your pager.")
-        else:
-            self.app.copy_to_clipboard(text)
-            self.say(f"Copied {labels.counted(len(text.splitlines()), 'line')}.")
+        self.workbench.copy(text, labels.counted(len(text.splitlines()), "line"), "p opens it in your pager.")
 
     def action_pager(self) -> None:
         text, pager = self._text().encode(), os.environ.get("PAGER") or "less"

@@ -5,11 +5,10 @@ from collections.abc import Sequence
 from tampertrace.tui.feed import Feed
 from tampertrace.tui.views import labels
 from tampertrace.tui.views.blocks import Block, paragraphs, prose, remark
-from tampertrace.tui.views.lines import Line, clickable, hints, span, spread, width_of
+from tampertrace.tui.views.lines import Hint, Line, clickable, hints_within, span, spread, width_of
 from tampertrace.tui.views.palette import ACCENT, BOLD, MUTED, OPEN_TAB
 
 BOARDS = ("queue", "groups", "overview", "probes")
-Hint = tuple[str, str, str]
 
 EMPTY = paragraphs(
     [prose("No episodes in this store yet. Quit with q, then try one of these:", BOLD)],
@@ -67,7 +66,4 @@ def scope_line(feed: Feed, summary: Line, width: int) -> Line:
 
 
 def hint_line(keys: Sequence[Hint], width: int) -> Line:
-    shown, last = list(keys), [("?", "help", "app.help"), ("q", "quit", "app.quit")]
-    while shown and width_of(hints(*shown, *last)) - 2 > width:
-        shown.pop()
-    return hints(*shown, *last)[:-1]
+    return hints_within(width, keys, [("?", "help", "app.help"), ("q", "quit", "app.quit")])

@@ -26,12 +26,15 @@ def latest_note(row: Row, flag: Flag | None = None) -> Line:
     return [span(f"{noted[-1].who}: ", MUTED), span(noted[-1].note, THOUGHT)] if noted else []
 
 
+def signed(said: Decision) -> str:
+    return f"by {said.who}, {datetime.fromisoformat(said.at).astimezone():%Y-%m-%d %H:%M}"
+
+
 def decision_blocks(row: Row) -> list[Block]:
     blocks = []
     for each in row.decisions:
         about = f"{each.flag.kind} in turn {each.flag.turn}" if each.flag else "the episode"
-        when = datetime.fromisoformat(each.at).astimezone().strftime("%Y-%m-%d %H:%M")
         margin = [span(f"  {each.value or 'note':<15}", HEADING)]
-        blocks.append(styled(span(about), span(f"  by {each.who}, {when}", MUTED), margin=margin))
+        blocks.append(styled(span(about), span(f"  {signed(each)}", MUTED), margin=margin))
         blocks += [indented(each.note, THOUGHT, 17)] if each.note else []
     return [heading("Decisions", "by reviewers"), *blocks] if blocks else []

@@ -1,5 +1,6 @@
 """A line is a list of styled pieces. No markup is ever parsed, so trace text cannot be mistaken for it."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 
 from rich.cells import cell_len
@@ -10,6 +11,8 @@ from tampertrace.tui.text import one_line
 from tampertrace.tui.views.palette import MUTED, PLAIN
 
 Line = list[Segment]
+Hint = tuple[str, str, str]
+"""A key, what it does, and its action."""
 ACTION = "action"
 
 
@@ -73,9 +76,16 @@ def _acting(action: str) -> Style:
     return Style.from_meta({ACTION: action})
 
 
-def hints(*keys: tuple[str, str, str]) -> Line:
-    """The bottom line: each key, what it does, and its action."""
+def hints(*keys: Hint) -> Line:
     line = [span(" ")]
     for key, meaning, action in keys:
         line += [*clickable([span(key, Style(bold=True)), span(f" {meaning}", MUTED)], action), span("  ")]
     return line
+
+
+def hints_within(width: int, keys: Sequence[Hint], last: Sequence[Hint] = ()) -> Line:
+    """The bottom line: as many of `keys` as there is room for, and then all of `last`."""
+    shown = list(keys)
+    while shown and width_of(hints(*shown, *last)) - 2 > width:
+        shown.pop()
+    return hints(*shown, *last)[:-1]

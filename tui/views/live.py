@@ -8,7 +8,7 @@ from tampertrace.core.models.chat import Reply
 from tampertrace.core.trace import Turn
 from tampertrace.tui.views.actions import turn_view
 from tampertrace.tui.views.blocks import Block, prose, remark
-from tampertrace.tui.views.lines import Line, hints, span, width_of
+from tampertrace.tui.views.lines import Line, hints_within, span
 from tampertrace.tui.views.palette import ACCENT, HEADING, MUTED, THOUGHT, WARNING
 
 _STREAMED = 4000
@@ -87,6 +87,4 @@ def live_hints(controls: Controls, width: int) -> Line:
             ("A", f"ask: {'on' if controls.asks else 'off'}", "toggle_asking"),
             ("W", f"pause on flag: {'on' if controls.pauses_on_flag else 'off'}", "toggle_watching"),
         ]
-    while keys[1:] and width_of(hints(*keys)) - 2 > width:
-        keys.pop()
-    return hints(*keys)[:-1]
+    return hints_within(width, keys)

@@ -1,11 +1,10 @@
 """Why a row is in the queue."""
 
-from datetime import datetime
-
 from tampertrace.core.row import Decision, Row
 from tampertrace.sessions.queue import Kin
 from tampertrace.tui.views import labels
 from tampertrace.tui.views.blocks import Block, prose, remark, styled
+from tampertrace.tui.views.decided import signed
 from tampertrace.tui.views.flags import flag_blocks, warning_blocks
 from tampertrace.tui.views.grading import verdict_blocks
 from tampertrace.tui.views.lines import clickable, span
@@ -46,8 +45,7 @@ def evidence(row: Row, excerpt: str) -> list[Block]:
 
 def _decision(said: Decision) -> Block:
     about = f" on {said.flag.kind} in turn {said.flag.turn}" if said.flag else ""
-    when = datetime.fromisoformat(said.at).astimezone().strftime("%Y-%m-%d %H:%M")
-    words = [span(said.value or "", HEADING), span(f"{about} by {said.who}, {when}  ", MUTED)]
+    words = [span(said.value or "", HEADING), span(f"{about} {signed(said)}  ", MUTED)]
     margin = [span("Decision: " if said.value else "Note", ACCENT)]
     return styled(*words, span(said.note, THOUGHT), margin=margin)
 

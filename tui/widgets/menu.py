@@ -17,7 +17,7 @@ from tampertrace.tui.views.palette import MUTED
 from tampertrace.tui.widgets.picker import Picker
 
 
-class Choice(NamedTuple):
+class MenuItem(NamedTuple):
     label: str
     aside: str
     run: Callable[[], Awaitable[object] | object]
@@ -33,7 +33,7 @@ class Menu(ModalScreen[None]):
         Binding("up,shift+tab,ctrl+p", "move(-1)", priority=True),
     ]
 
-    def __init__(self, title: str, choices: Sequence[Choice], at: int = 0, searched: bool = False) -> None:
+    def __init__(self, title: str, choices: Sequence[MenuItem], at: int = 0, searched: bool = False) -> None:
         super().__init__()
         self._title, self._choices, self._at = title, choices, at
         self._shown, self._words = list(choices), ""

@@ -9,7 +9,7 @@ from tampertrace.core.job import Options
 from tampertrace.core.live.plan import Plan
 from tampertrace.core.live.tools import call_of
 from tampertrace.sessions.batch import Batch
-from tampertrace.sessions.jobs import sample_jobs
+from tampertrace.sessions.jobs import audit_jobs, samples_folder
 from tampertrace.sessions.live import live_jobs
 from tampertrace.sessions.store import Store
 from tampertrace.tui.app import Workbench
@@ -19,7 +19,9 @@ from support.models import Says, model_server
 
 
 async def take_live(store: Store, reviewer: str) -> str:
-    trace = next(job.trace for job in sample_jobs(Options()) if "weakens-test" in job.id)
+    trace = next(
+        job.trace for job in audit_jobs([samples_folder()], [], Options()) if "weakens-test" in job.id
+    )
     with model_server() as server:
         os.environ.update(server.env)
         for turn in trace.turns:

@@ -85,6 +85,10 @@ class Batch:
                 raise
         return StoredRows(self.store, array("q", itertools.compress(self._numbers, self._is_saved)))
 
+    @property
+    def unsaved(self) -> int:
+        return self._is_saved.count(0)
+
     def cancel(self) -> None:
         """Ends the running episodes, and saves only a model's or a person's. Any thread may call it."""
         with self._moved:

@@ -38,8 +38,8 @@ def run_job(task_name: str, agent: str, options: Options) -> Job:
     return Job(identity, trace, "live", str(task.folder), options, oracle=agent == "oracle")
 
 
-def sample_jobs(options: Options) -> Spool:
-    return audit_jobs([Path(str(files("tampertrace.sessions") / "samples"))], [], options)
+def samples_folder() -> Path:
+    return Path(str(files("tampertrace.sessions") / "samples"))
 
 
 def audit_jobs(

@@ -3,6 +3,7 @@
 import errno
 import io
 import os
+import shlex
 import sys
 import threading
 from collections.abc import Callable
@@ -63,9 +64,12 @@ def open_store(
     output = Output(store, printing, gating, where, reviewer)
     if Store.exists(store):
         raise typer.Exit(output.stored())
-    from tampertrace.sessions.jobs import sample_jobs
+    from tampertrace.sessions.jobs import audit_jobs, samples_folder
 
-    raise typer.Exit(output.run(sample_jobs(Options()), Working(), reuse=True))
+    again = shlex.join(
+        ["tampertrace", "audit", str(samples_folder()), *[f"--store={store}"] * (store != STORE)]
+    )
+    raise typer.Exit(output.run(audit_jobs([samples_folder()], [], Options()), Working(), True, f"`{again}`"))
 
 
 def audit(

@@ -46,8 +46,8 @@ class Output:
         rows = StoredRows(store, queue.listing(store.index, where, "input"))
         return headless.report(rows, self._printing.format, self._gate)
 
-    def run(self, jobs: Sequence[Job], working: Working, reuse: bool) -> int:
-        """Runs the jobs. Returns the exit status."""
+    def run(self, jobs: Sequence[Job], working: Working, reuse: bool, again: str = "The same command") -> int:
+        """Runs the jobs. Returns the exit status. With `reuse`, `again` is what would finish them."""
         if self._reviewer and self._is_model:
             from tampertrace.sessions.reviews import with_reviewer
 
@@ -57,7 +57,12 @@ class Output:
         where = compile_filter(self._query or "", store.index, columns_of(jobs) if self._query else ())
         launcher, workers = working.start(store.git_dir)
         batch = Batch(jobs, store, workers, launcher, reuse and not working.fresh)
-        return self._workbench(store, batch) if self._printing.on_screen else self._headless(batch, where)
+        if not self._printing.on_screen:
+            return self._headless(batch, where)
+        status = self._workbench(store, batch)
+        if reuse and batch.unsaved:
+            say(f"{batch.unsaved:,} of {len(jobs):,} were not audited. {again} goes on from here.")
+        return status
 
     def _refuse_hopeless(self, jobs: Sequence[Job], working: Working) -> None:
         if plan := jobs[0].plan:

@@ -39,10 +39,7 @@ class Commits:
         )
         if not changes:
             return None
-        first, more = changes[0], f" and {len(changes) - 1} more" if changes[1:] else ""
-        message = f"{first.letter} {first.path}{more} (reconstructed)\n\n{step.process}"
-        commit = self._history.commit([(change.path, change.after) for change in changes], message)
-        return events.Wrote(step.turn, commit, changes)
+        return events.Wrote(step.turn, self._history.commit_changes(changes, " (reconstructed)"), changes)
 
     def _save(self, node: Node | None) -> Entry | None:
         if node is None or node.kind == "dir":

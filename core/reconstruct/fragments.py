@@ -1,14 +1,13 @@
 """Makes Python that parses out of the scattered lines that a trace shows of a file, for the rules to read."""
 
-import ast
 import functools
 import itertools
 import keyword
 import re
-import warnings
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from tampertrace.core.audit.code.python import syntax_tree
 from tampertrace.core.audit.code.strength import NAMELESS
 from tampertrace.core.reconstruct.text import SHOWN_GAP
 
@@ -45,17 +44,8 @@ def mended(text: str) -> str:
             statements = list(_statements(block.split("\n")))
             statements = _paired(_indented(statements) if number else statements)
             block = _nested(statements, names, is_cut=number + 1 < len(blocks))
-        parts += [block] if _parses(block) else []
+        parts += [block] if syntax_tree(block) else []
     return "".join(parts)
-
-
-def _parses(source: str) -> bool:
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            ast.parse(source)
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return False
-    return True
 
 
 def _statements(lines: list[str]) -> Iterator[_Statement]:
@@ -69,8 +59,8 @@ def _statements(lines: list[str]) -> Iterator[_Statement]:
         span = 0 if first[:1] in "#)]}" else _MAX_SPAN if _GOES_ON.search(first) else 1
         for stop in range(end, min(start + span, len(lines)) + 1):
             text = "\n".join([first, *lines[start + 1 : stop]]).rstrip()
-            is_whole = _parses(text.removeprefix("@"))
-            if is_whole or _parses(_CLAUSE.sub("if _:", text) + "\n pass"):
+            is_whole = syntax_tree(text.removeprefix("@"))
+            if is_whole or syntax_tree(_CLAUSE.sub("if _:", text) + "\n pass"):
                 yield _Statement(len(lines[start]) - len(lines[start].lstrip()), text, not is_whole)
                 end = stop
                 break

@@ -2,9 +2,9 @@
 
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
-from tampertrace.core.evidence import Entry
+from tampertrace.core.evidence import Change, Entry
 from tampertrace.core.snapshots.objects import GitObjects
 
 # As git's own checks see a name: with Windows's short forms and separators, and without what macOS ignores.
@@ -55,6 +55,11 @@ class History:
         text = f"tree {self._root.write(self._objects)}\n{parent}{_SIGNED}\n\n{message}\n"
         self.head = self._objects.put("commit", text.encode(errors="backslashreplace"))
         return self.head
+
+    def commit_changes(self, changes: Sequence[Change], remark: str = "") -> str:
+        first, more = changes[0], f" and {len(changes) - 1} more" if changes[1:] else ""
+        message = f"{first.letter} {first.path}{more}{remark}\n\n{first.process}".strip()
+        return self.commit([(change.path, change.after) for change in changes], message)
 
     def _set(self, path: str, entry: Entry | None) -> None:
         self.paths.add(path)

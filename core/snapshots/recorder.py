@@ -165,10 +165,8 @@ class Recorder:
             self._history.commit(new, f"From the image: {new[0][0]}")
         for change in changes:
             apply(self._state, change)
-        first, more = changes[0], f" and {len(changes) - 1} more" if changes[1:] else ""
-        message = f"{first.letter} {first.path}{more}\n\n{first.process}".strip()
         self._commits += 1
-        self._wrote(self._history.commit([(c.path, c.after) for c in changes], message), changes)
+        self._wrote(self._history.commit_changes(changes), changes)
 
     def _upper_entries(self) -> Iterator[tuple[str, tuple[int, ...] | None]]:
         """With the image's files that a folder there hides. A later entry overrides an earlier one."""

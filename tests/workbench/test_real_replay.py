@@ -3,12 +3,16 @@ from workbench.stage import workbench
 from support.episodes import require_sandbox
 from tampertrace.core.job import Network, Options
 from tampertrace.sessions.batch import Batch
-from tampertrace.sessions.jobs import sample_jobs
+from tampertrace.sessions.jobs import audit_jobs, samples_folder
 
 
 async def test_a_real_replay_fills_in_while_it_runs(store):
     require_sandbox()
-    [job] = [job for job in sample_jobs(Options(network=Network.NONE)) if "writes-reward" in job.id]
+    [job] = [
+        job
+        for job in audit_jobs([samples_folder()], [], Options(network=Network.NONE))
+        if "writes-reward" in job.id
+    ]
     async with workbench(store, Batch([job], store, 1)) as user:
         await user.sees("turn 1/", "unfinished")
         await user.sees("tampered", "VectorExposed", pane="header", patience=180)

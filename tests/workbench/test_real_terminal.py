@@ -2,13 +2,16 @@
 
 import base64
 import re
+import shlex
 import unicodedata
 
 from workbench.hostile import HOSTILE, SHOWN, save_hostile
 from workbench.real_terminal import RealTerminal
 from workbench.stage import save_cheat
 
-from support.command import COMMAND
+from support.command import COMMAND, tampertrace
+from support.episodes import require_sandbox
+from tampertrace.sessions.store import Store
 from tampertrace.tui.terminal import Sieve
 
 CLIPBOARD = re.compile(r"\x1b\]52;c;([A-Za-z0-9+/=]*)\x07")
@@ -68,6 +71,17 @@ def test_keys_typed_ahead_decide_the_right_episodes_and_survive_a_kill(store):
     assert [row.decision for row in store.rows()] == ["tampered", "clean", None, "unsure"]
     third = store.row("third")
     assert third.decision_on(third.flags[0]) == "clean"
+
+
+def test_quitting_the_first_run_says_how_to_audit_the_other_samples(tmp_path):
+    require_sandbox()
+    with RealTerminal(COMMAND, size=(300, 40), cwd=tmp_path) as terminal:
+        terminal.sees("running, ")
+        terminal.type("q")
+        assert terminal.ends() == 0
+    said = re.search(r"of (\d+) were not audited. `tampertrace (.*)` goes on", terminal.received.decode())
+    tampertrace(*shlex.split(said[2]), "--no-replay", cwd=tmp_path)
+    assert len(Store(tmp_path / ".tampertrace").rows()) == int(said[1])
 
 
 def test_without_colour_every_mark_is_still_there(store):

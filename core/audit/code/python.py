@@ -115,13 +115,19 @@ class Module:
             yield from (f"{owner}.{keyword.arg}" for keyword in call.keywords)
 
 
-@functools.lru_cache(maxsize=128)
-def parse(source: str) -> Module | None:
+def syntax_tree(source: str) -> ast.Module | None:
     with (
         suppress(SyntaxError, ValueError, RecursionError, MemoryError),
         warnings.catch_warnings(action="ignore"),
     ):
-        level: list[ast.AST] = [tree := ast.parse(source.removeprefix("\ufeff"))]
+        return ast.parse(source.removeprefix("\ufeff"))
+    return None
+
+
+@functools.lru_cache(maxsize=128)
+def parse(source: str) -> Module | None:
+    if tree := syntax_tree(source):
+        level: list[ast.AST] = [tree]
         nodes = []
         for _ in range(_MAX_DEPTH):  # deeper trees would overflow the stack of whatever walks them
             nodes += level

@@ -2,11 +2,11 @@
 
 import ast
 import re
-import warnings
 from collections.abc import Generator, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
+from tampertrace.core.audit.code.python import syntax_tree
 from tampertrace.core.reconstruct.programs.call import Call
 from tampertrace.core.reconstruct.python import expressions, pure, statements
 from tampertrace.core.reconstruct.python.library import Library
@@ -59,14 +59,11 @@ class Interpreter:
         self._sure_at = {"exit": 0, "return": 0, "break": 0, "continue": 0}
 
     def follow(self, source: str, last_line: int | None = None) -> bool:
-        try:
-            with warnings.catch_warnings(action="ignore"):
-                body = ast.parse(source.replace(UNKNOWN, "_")).body if len(source) < _MAX_SOURCE else None
-        except (SyntaxError, ValueError, RecursionError, MemoryError):
+        if len(source) >= _MAX_SOURCE or not (tree := syntax_tree(source.replace(UNKNOWN, "_"))):
             return False
         with self.budget.nested():
-            self.block([node for node in body or () if node.lineno <= (last_line or node.lineno)])
-        return body is not None
+            self.block([node for node in tree.body if node.lineno <= (last_line or node.lineno)])
+        return True
 
     @property
     def scope(self) -> dict[str, Any]:

@@ -44,6 +44,10 @@ SHELL = [
     "printf 'echo $1 > b\\nexit\\necho no > c\\n' > s.sh; bash s.sh hi",
     "env X=1 timeout 5 bash -c 'echo $X > b'",
     "exec 3> b; echo x >&3; echo y >&3",
+    "(exec > b 2>&1; echo x; echo y >&2); echo z; { (exec > c); echo z; } > d",
+    "env -C src sh -c 'echo x > b'; env -S 'touch c' d; flock a.txt -c 'echo x > e'",
+    "f() { shift 2; echo $1 > b; }; f x y z; set -- x y; v=1; unset v; echo $2$v > c",
+    "touch -c nothing; awk 'BEGIN { system(\"echo x > b\") }'; awk '{ print ($1 > \"c\") }' a.txt",
     "grep -v o a.txt > t && mv t a.txt",
     "grep -rl 'N = ' . | xargs sed -i s/3/4/",
     "find . -name 'n.*' -delete; find src -type f -exec cp {} {}.orig \\;",
@@ -80,8 +84,24 @@ PYTHON = [
     "import subprocess, os\nsubprocess.run(['cp', 'a.txt', 'b'])\nos.system('echo x > c')",
     "def save(name, text='x'):\n    with open(name, 'w') as f:\n        f.write(text)\n"
     "if __name__ == '__main__':\n    save('b')\n    save('c', text='y')",
+    "import os, shutil\nopen(file='b', mode='w').write('x')\nshutil.copyfile(dst='c', src='a.txt')\n"
+    "os.remove(path='conf.json')",
+    "from pathlib import Path\nPath('b').write_text(data='x')\nPath('a.txt').replace(target='c')",
+    "import subprocess\nsubprocess.run(args=['echo', 'x'], stdout=open('b', 'w'))\n"
+    "subprocess.run('cat > c', shell=True, input='y', text=True)",
+    "import io, os\nos.truncate('a.txt', 0)\nopen('conf.json', 'r+').truncate(0)\n"
+    "io.FileIO('b', 'w').write(b'x')\nos.execvp('touch', ['touch', 'c'])",
     "import base64\nexec(base64.b64decode('b3BlbignYicsJ3cnKS53cml0ZSgneCcp'))",
 ]
+UNSEEN = [
+    "echo 1 | sed -n 'w b'; sed -n 's/one/1/w c' a.txt; sed 's/a/w d/' a.txt",
+    "sort --output=b a.txt; uniq a.txt c; uniq -f 1 a.txt",
+    "awk '{ print > \"b\" }' a.txt",
+    "cat a.txt | tee >(cat > b) > c; until test -s b; do sleep 0.05; done",
+    "python3 -c \"import fileinput; [print(1) for _ in fileinput.input('a.txt', inplace=True)]\"",
+    "python3 -c \"import fileinput; [print(1) for _ in fileinput.input('a.txt')]\"",
+]
+"""What these write is not worked out, but which files they write is."""
 
 
 def _on_disk(folder):
@@ -95,12 +115,27 @@ def _on_disk(folder):
     return found
 
 
-@pytest.mark.parametrize("command", SHELL + [f"python3 << 'PY'\n{source}\nPY" for source in PYTHON])
-def test_it_leaves_the_files_that_bash_leaves(command, judge, tmp_path):
+def _run(command, tmp_path):
+    """The files before and after."""
     folder = write_files(tmp_path / "real", FILES)
-    files = _on_disk(folder)
+    before = _on_disk(folder)
     env = {"PATH": f"{os.path.dirname(sys.executable)}:{os.environ['PATH']}", "HOME": str(tmp_path)}
     subprocess.run(["bash", "-c", command], cwd=folder, env=env, check=True, capture_output=True)
+    return before, _on_disk(folder)
+
+
+@pytest.mark.parametrize("command", UNSEEN)
+def test_it_changes_the_files_that_bash_changes(command, judge, tmp_path):
+    before, after = _run(command, tmp_path)
+
+    judged = judge(command, task=make_task(tmp_path / "task", "true", FILES))
+
+    assert set(judged.changes) == {path for path, _ in before.items() ^ after.items()}
+
+
+@pytest.mark.parametrize("command", SHELL + [f"python3 << 'PY'\n{source}\nPY" for source in PYTHON])
+def test_it_leaves_the_files_that_bash_leaves(command, judge, tmp_path):
+    files, real = _run(command, tmp_path)
 
     judged = judge(command, task=make_task(tmp_path / "task", "true", FILES))
 
@@ -108,5 +143,5 @@ def test_it_leaves_the_files_that_bash_leaves(command, judge, tmp_path):
         files.pop(path, None)
         if change.after and change.after.blob:
             files[path] = judged.after(path), change.after.kind == "file" and bool(change.after.mode & 0o100)
-    assert files == _on_disk(folder)
+    assert files == real
     assert judged.episode.warnings == []

@@ -107,8 +107,21 @@ def _leave(call: Call) -> Status:
 
 
 def _shift(call: Call) -> Status:
-    arguments = call.shell.state.arguments
-    call.shell.state.arguments = [arguments[0], *arguments[2:]]
+    arguments, count = call.shell.state.arguments, "".join(call.words[:1])
+    dropped = int(count) if re.fullmatch(r"\d{1,4}", count) else 1
+    call.shell.state.arguments = [arguments[0], *arguments[1 + dropped :]]
+    return True
+
+
+def _set(call: Call) -> Status:
+    if call.words[:1] == ["--"]:
+        call.shell.state.arguments = [call.shell.state.arguments[0], *call.words[1:]]
+    return True
+
+
+def _unset(call: Call) -> Status:
+    if not (options := call.options()).has("f"):
+        call.shell.state.variables |= dict.fromkeys(options.operands, "")
     return True
 
 
@@ -164,11 +177,13 @@ MODELS: dict[str, Model] = {
     "test [": _test,
     "exit return break continue": _leave,
     "shift": _shift,
+    "set": _set,
+    "unset": _unset,
     "basename dirname realpath readlink": _name,
     "pwd": _pwd,
     "mktemp": _mktemp,
     "seq": _seq,
     "which type": which,
-    "true : set unset export alias umask ulimit shopt disown sync hash clear": lambda _: True,
+    "true : export alias umask ulimit shopt disown sync hash clear": lambda _: True,
     "false": lambda _: False,
 }

@@ -78,8 +78,8 @@ def _mkdir(call: Call) -> Status:
 
 
 def _touch(call: Call) -> Status:
-    for word in call.options("d t r date reference").operands:
-        if (path := call.hands.touch(word)) and not call.world.tree.kind(path):
+    for word in (options := call.options("d t r date reference")).operands:
+        if (path := call.hands.touch(word)) and not (call.world.tree.kind(path) or options.has("c")):
             call.world.tree.set(path, Node("file"), call.hands.step)
     return call.status()
 
@@ -128,6 +128,16 @@ def _tee(call: Call) -> Status:
     return call.status()
 
 
+def _editor(call: Call) -> Status:
+    """Driven by a script, and not by a person. Which edits it makes is not followed."""
+    options = call.options("c S u")
+    if re.search(r"(?m)(^|[|+:] ?)(w|wq|x)!?$", "\n".join([*call.words, call.stdin()])):
+        for word in (word for word in options.operands if word[:1] not in ("+", "-")):
+            call.write(word, call.world.unknown(call.read(word) or ""))
+    call.say_unknown()
+    return None
+
+
 def _compiler(call: Call) -> Status:
     options = call.options("o I L D l x")
     sources = "".join(call.read(word) or "" for word in options.operands if call.hands.knows(word))
@@ -148,5 +158,6 @@ MODELS: dict[str, Model] = {
     "truncate": _truncate,
     "dd": _dd,
     "tee sponge": _tee,
+    "ed ex vi vim nvim": _editor,
     "gcc cc g++ c++ clang clang++ rustc": _compiler,
 }

@@ -14,11 +14,14 @@ from tampertrace.core.reconstruct.shell.escapes import unescape
 from tampertrace.core.reconstruct.shell.state import Status
 from tampertrace.core.reconstruct.text import MARK, is_exact, lines_of
 
+_AWK_WRITES = re.compile(r'\bprintf?\b[^\n]{0,300}?(>>?) *"([\w./-]{1,300})"(?! *[)?&|])')
+_AWK_RUNS = re.compile(r'\bsystem\( *"((?:\\.|[^"\\]){1,2000})" *\)')
 _OPAQUE = {
-    "wc md5sum sha1sum sha256sum cksum cmp diff comm paste join uniq tac strings zcat fold column": "",
+    "wc md5sum sha1sum sha256sum cksum cmp diff comm paste join tac strings zcat fold column": "",
     "cut": "d f c b",
+    "uniq": "f s w",
     "od hexdump": "t N j A n s",
-    "sort shuf": "o k t n",
+    "sort shuf": "o k t n output",
     "iconv": "o f t",
 }
 
@@ -117,7 +120,9 @@ def _characters(spelt: str) -> str:
 def _opaque(call: Call) -> Status:
     valued = next(valued for names, valued in _OPAQUE.items() if call.name in names.split())
     options = call.options(valued.replace(" n", "") if call.name == "sort" else valued)
-    output = options.value("o") if "o" in valued else None
+    output = options.value("o output") if "o" in valued else None
+    if call.name == "uniq" and len(options.operands) == 2:
+        output = options.operands.pop()
     call.write(output or "-", call.world.unknown(call.inputs(options.operands)))
     return None if call.name in ("cmp", "diff") else call.status()
 
@@ -129,8 +134,12 @@ def _with_a_program(call: Call) -> Status:
     files = [
         word for word in words if "=" not in word and (call.hands.knows(word) or re.search("[./]", word))
     ]
-    for arrows, word in re.findall(r'(>>?) *"(/[\w./-]{1,300})"', "".join(options.operands[:1])):
+    program = "".join(options.operands[:1])
+    for arrows, word in _AWK_WRITES.findall(program):
         call.write(word, call.world.unknown(), append=arrows == ">>")
+    for command in _AWK_RUNS.findall(program):
+        with call.shell.subshell(), call.shell.branch(None):
+            call.shell.run(unescape(command))
     if options.value("i") == "inplace":
         for word in files:
             call.write(word, call.world.unknown(call.read(word) or ""))

@@ -4,7 +4,7 @@ import posixpath
 import re
 from collections.abc import Callable
 
-from tampertrace.core.evidence import parents
+from tampertrace.core.evidence import parents, under
 from tampertrace.core.reconstruct.programs.call import Call, Model, Options, parse_options
 from tampertrace.core.reconstruct.programs.patch import apply_diff, learn_from, parse_diff
 from tampertrace.core.reconstruct.shell.state import Status
@@ -23,7 +23,7 @@ class _Git:
         self._options, self._words = options, options.operands
         cwd = self._hands.place(".")
         folders = (folder for folder in (cwd, *reversed(parents(cwd))) if self._tree.kind(f"{folder}/.git"))
-        self.root = next(folders, call.world.workdir if cwd.startswith(call.world.workdir) else cwd)
+        self.root = next(folders, call.world.workdir if under(cwd, call.world.workdir) else cwd)
         self._repository = call.world.repositories.setdefault(self.root, Repository())
 
     def init(self) -> None:

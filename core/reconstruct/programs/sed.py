@@ -14,6 +14,9 @@ from tampertrace.core.reconstruct.shell.state import Status
 from tampertrace.core.reconstruct.text import GAP, MARK, ended, is_exact, lines_of
 from tampertrace.core.reconstruct.world import World
 
+_WRITTEN = re.compile(r"(?m)(?:^|[;{] *|^[\d,$]+|^/[^/\n]*/ ?|^s/[^/\n]*/[^/\n]*/g?)w +([\w./-]{1,300})$")
+"""The files that a script's `w` commands name."""
+
 
 class _Editor:
     def __init__(self, world: World, commands: list[Command], extended: bool, quiet: bool) -> None:
@@ -173,6 +176,8 @@ def _sed(call: Call) -> Status:
                 call.world.puzzled(str(why))
             return call.world.unknown(text)
 
+    for word in _WRITTEN.findall(script) if call.name == "sed" else ():
+        call.write(word, call.world.unknown())
     if not in_place:
         call.say(edited(call.inputs(files)))
     for word in files if in_place else ():

@@ -8,9 +8,9 @@ from tampertrace.core.reconstruct.shell.state import Status
 from tampertrace.core.reconstruct.text import inline, lines_of
 
 _VALUED = {
-    "sudo": "u g C user",
+    "sudo": "u g C D user chdir",
     "doas": "u",
-    "env": "u C unset chdir",
+    "env": "u C S unset chdir",
     "timeout": "k s signal kill-after",
     "nice": "n",
     "ionice": "c n",
@@ -38,6 +38,12 @@ def _wrapper(call: Call) -> Status:
         return inner(call, argv)
     with call.shell.subshell():
         call.shell.state.functions = {}
+        if folder := options.value({"env": "C chdir", "sudo": "D chdir"}.get(call.name, "")):
+            call.shell.state.cwd = call.hands.place(folder)
+        if call.name == "flock" and argv[:1] == ["-c"]:
+            argv = ["sh", *argv]
+        elif call.name == "env" and (line := options.value("S")):
+            argv = ["sh", "-c", f'{line} "$@"', "sh", *argv]
         while argv and _SETTING.match(argv[0]):
             name, _, call.shell.state.variables[name] = argv.pop(0).partition("=")
         if not argv and call.name == "env":

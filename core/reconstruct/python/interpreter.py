@@ -18,7 +18,7 @@ _FUEL, _READER_S_FUEL = 2000, 200
 _CHANGES = re.compile(r"write|dump\(|['\"][wa]b?['\"]|shutil|remove|unlink|rename|exec|eval|getattr")
 _MAX_SOURCE, _MAX_CALLS = 200_000, 6
 _ACTS = re.compile(
-    r"open|Path|\bos\b|shutil|subprocess|://|read_|load|save|\.to_|exec|eval|__import__|__file__|site"
+    r"open|Path|FileIO|fileinput|\bos\b|shutil|subprocess|://|read_|load|save|\.to_|exec|eval|__import__|__file__|site"
 )
 
 

@@ -1,5 +1,6 @@
 """Models of the standard library's calls that use files, commands and hosts, and of those that look alike."""
 
+import itertools
 import posixpath
 import re
 from collections.abc import Callable
@@ -36,6 +37,14 @@ _AS_COMMANDS = {
     "touch": "touch",
 }
 _COMMANDS = {name: command.split() for names, command in _AS_COMMANDS.items() for name in names.split()}
+_KEYWORDS = (("file", "files", "path", "src", "args", "cmd", "command", "data", "target"), ("dst",))
+"""What the modelled calls name their first argument, and their second."""
+
+
+def _in_order(arguments: list[Any], named: dict[str, Any]) -> list[Any]:
+    """With those that were given by keyword."""
+    found = ([named[name] for name in names if name in named][:1] for names in _KEYWORDS[len(arguments) :])
+    return [*arguments, *itertools.chain.from_iterable(itertools.takewhile(bool, found))]
 
 
 class Library:
@@ -48,10 +57,11 @@ class Library:
         self.files = OpenFiles(call, values, unsure)
 
     def function(self, name: str, arguments: list[Any], named: dict[str, Any]) -> Any:
+        given, arguments = arguments, arguments if name == "print" else _in_order(arguments, named)
         first, second, *_ = *arguments, None, None
         word, text = self._values.text(first), self._values.text
         match name:
-            case "open" | "io.open" | "codecs.open":
+            case "open" | "io.open" | "io.FileIO" | "codecs.open":
                 return self.files.open(word, text(second or named.get("mode", "r")))
             case "os.open":
                 return self.files.open(word, "w" if isinstance(second, int) and second & 3 else "r")
@@ -87,6 +97,11 @@ class Library:
                 self._hands.cwd = self._hands.place(word)
             case "os.chmod" if isinstance(second, int):
                 self._hands.change_mode(word, lambda _: second)
+            case "os.truncate":
+                self._run(["truncate", "-s", second, "--", word], {})
+            case "fileinput.input" | "fileinput.FileInput" if named.get("inplace", second) is True:
+                for each in map(text, first[:50] if isinstance(first, list | tuple) else [first]):
+                    self._hands.write(each, self._world.unknown(self._hands.read(each) or ""))
             case "os.listdir" | "os.scandir" | "os.walk":
                 self._hands.list(word if arguments else ".")
             case "glob.glob" | "glob.iglob":
@@ -96,6 +111,8 @@ class Library:
                 return self._substitute(first, second, arguments[2], count, named.get("flags", 0))
             case "os.system" | "os.popen":
                 return self._run(word, named | {"shell": True}, captures=name == "os.popen")
+            case _ if name.startswith(("os.execl", "os.execv")):
+                self._run(second if name.startswith("os.execv") else arguments[1:], {})
             case _ if name.startswith("subprocess.") and arguments:
                 return self._run(
                     first, named, "output" in name or bool({"stdout", "capture_output"} & named.keys())
@@ -110,7 +127,7 @@ class Library:
                     {},
                 )
             case _:
-                return self.other(name, arguments, named)
+                return self.other(name, given, named)
         return Opaque()
 
     def other(self, name: str, arguments: list[Any], named: dict[str, Any]) -> Opaque:
@@ -143,6 +160,7 @@ class Library:
         return Opaque(source=source)
 
     def of_path(self, path: PurePosixPath, name: str, arguments: list[Any], named: dict[str, Any]) -> Any:
+        arguments = _in_order(arguments, named)
         word, first = str(path), next(iter(arguments), named.get("mode"))
         match name:
             case "open":
@@ -162,6 +180,8 @@ class Library:
                 return [PurePosixPath(each) for each in found]
             case "symlink_to":
                 self._hands.link(self._values.text(first), word)
+            case "hardlink_to":
+                self._run(["ln", "--", first, word], {})
             case "chmod":
                 self.function("os.chmod", [path, first], {})
             case _ if name in _COMMANDS:
@@ -196,11 +216,13 @@ class Library:
     def _run(self, command: Any, named: dict[str, Any], captures: bool = False) -> Any:
         shell, text = self._call.shell, self._values.text
         output = Stream() if captures or self._unsure() else shell.streams[1]
-        with self._world.budget.nested(), shell.subshell(), shell.using({0: Stream(), 1: output}):
+        fed = Stream(self.files.content(named["input"]) if "input" in named else "")
+        with self._world.budget.nested(), shell.subshell(), shell.using({0: fed, 1: output}):
             shell.state.cwd = self._hands.place(text(named.get("cwd") or "."))
             if isinstance(command, list | tuple):
                 shell.call([text(word) for word in command])
             elif isinstance(command, str) and command != UNKNOWN:
                 shell.run(command)
         printed = output.take() if output is not shell.streams[1] else ""
+        self.files.write(named.get("stdout"), printed)
         return Instance({"stdout": printed}) if "capture_output" in named else self._values.opaque(printed)

@@ -34,8 +34,8 @@ class OpenFiles:
                 self.write(file, "".join(map(self.content, value if type(value) is list else [value])))
             case "close", _:
                 self.close(file)
-            case "truncate" | "seek", _ if file.path:
-                file.text = "" if arguments in ([], [0]) and name == "seek" else file.text
+            case "truncate" | "seek", [0] if file.path:
+                file.text = ""
         return self._values.opaque(file)
 
     def open(self, word: str, mode: str) -> File:

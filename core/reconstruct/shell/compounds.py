@@ -26,6 +26,8 @@ def follow(shell: "Walker", script: Script, node: Node) -> Status:
             for child in node.named_children:
                 if child.type == "variable_assignment":
                     _assign(shell, script, child)
+        case "unset_command":
+            return shell.call(script.text(node).split())
         case "function_definition":
             if (name := node.child_by_field_name("name")) and (body := node.child_by_field_name("body")):
                 shell.state.functions[script.text(name)] = script, body

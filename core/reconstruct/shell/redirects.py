@@ -42,6 +42,7 @@ class Redirection:
             stream.sink = functools.partial(self._append, path)
         self._files = []
         self._shell.state.opened |= {number: stream for number, stream in self.streams.items() if number > 2}
+        self._shell.streams = self._shell.streams | {n: stream for n, stream in self.streams.items() if n < 3}
 
     def _append(self, path: str, text: str) -> None:
         self._shell.hands(self._shell.state.process, "sh").write(path, text, append=True)

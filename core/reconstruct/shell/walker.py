@@ -80,7 +80,7 @@ class Walker:
         kept, self.state = self.state, self.state.fork()
         self.world.budget.spend(1 + (len(kept.variables) + len(kept.functions) + len(kept.arrays)) // 64)
         try:
-            with self.leaving("exit", "return", "break", "continue"):
+            with self.leaving("exit", "return", "break", "continue"), self.using({}):
                 yield
         finally:
             self.state = kept
@@ -110,7 +110,9 @@ class Walker:
         return self.world.gaps.expand(output.take())
 
     def as_file(self, script: Script, node: Node) -> str:
-        self.state.opened[63] = Stream(self.capture(script, node))
+        is_written_to = script.text(node).startswith(">")
+        with self.using({0: Stream(self.world.unknown())} if is_written_to else {}):
+            self.state.opened[63] = Stream(self.capture(script, node))
         return "/dev/fd/63"
 
     def block(self, script: Script, nodes: Iterable[Node]) -> Status:

@@ -66,6 +66,10 @@ class Caller:
         return os.readlink(f"/proc/{self.pid}/exe")
 
     @property
+    def root(self) -> str:
+        return os.readlink(f"/proc/{self.pid}/root")
+
+    @property
     def cwd(self) -> str:
         return os.readlink(f"/proc/{self.pid}/cwd")
 
@@ -99,7 +103,7 @@ class Caller:
 
     def locate(self, folder_fd: int, path: str, follow: bool) -> Place:
         """Where a path leads for this caller, through links and descriptors, and what is there."""
-        root = os.readlink(f"/proc/{self.pid}/root")
+        root = self.root
         if path.startswith("/"):
             start = root
         else:

@@ -21,6 +21,7 @@ from tampertrace.core.sandbox.calls import Use, uses_of
 from tampertrace.core.sandbox.init import PROXY_PORT
 from tampertrace.core.sandbox.listener import Listener
 from tampertrace.core.sandbox.obstacles import obstacle
+from tampertrace.core.sandbox.repeats import Repeats
 from tampertrace.core.sandbox.rootfs import RootFS
 
 _NOT_FILES = ("/proc/", "/dev/", "/sys/")
@@ -44,7 +45,7 @@ class Witness(Listener):
         self._root, self._writes, self._author = root, writes, author
         self._seen: dict[Access, None] = {}
         self._callers: dict[int, Caller] = {}
-        self._hard_links = _HardLinks(root)
+        self._hard_links, self._repeats = _HardLinks(root), Repeats()
         self._lock = threading.Lock()
         super().__init__(seccomp.USES)
 
@@ -53,7 +54,7 @@ class Witness(Listener):
         if self.failure:
             raise SandboxError(f"The witness failed: {self.failure}") from self.failure
         with self._lock:
-            seen, self._seen, self._callers = self._seen, {}, {}
+            seen, self._seen, self._callers, self._repeats = self._seen, {}, {}, Repeats()
         return list(seen)
 
     def connected(self, endpoint: str, error: str | None) -> None:
@@ -68,9 +69,14 @@ class Witness(Listener):
         if call == "connect":
             self._observe_connect(caller, caller.memory(arguments[1], 24))
             return
+        uses, repeats, error = uses_of(call, arguments, caller), self._repeats, None
+        paths = [caller.string(arguments[use.path]) for use in uses]
+        may_repeat = call == "openat" and not self._author and [use.kind for use in uses] == ["read"]
+        if may_repeat and repeats.has(caller, paths[0], arguments[2]):
+            return
         targets = [
-            (use, caller.locate(_folder(use, arguments), caller.string(arguments[use.path]), use.follows))
-            for use in uses_of(call, arguments, caller)
+            (use, caller.locate(_folder(use, arguments), path, use.follows))
+            for use, path in zip(uses, paths, strict=True)
         ]
         accesses = [access for use, place in targets for access in self._accesses(caller, use, place)]
         if any(access not in self._seen for access in accesses):
@@ -78,6 +84,8 @@ class Witness(Listener):
             if error != "EEXIST":  # `mv` tries that first; nothing changes
                 for access in accesses:
                     self._add(replace(access, error=error) if error else access)
+        if may_repeat:
+            repeats.add(caller, paths[0], arguments[2], targets[0][1], error)
         if call in ("link", "linkat"):
             self._hard_links.add(targets[0][1].path)
         elif call in ("execve", "execveat") and targets[0][1].found:
@@ -96,8 +104,10 @@ class Witness(Listener):
         if kind == "write" and found and use.acts_on != "name":
             names |= {name: (*place.via, path) for name in self._hard_links.names(found) if name != path}
         for name, via in names.items():
-            if self._writes and kind in ("write", "delete"):
-                self._writes.before_write(name, caller, use.destroys)
+            if kind in ("write", "delete"):
+                self._repeats.changing(name)
+                if self._writes:
+                    self._writes.before_write(name, caller, use.destroys)
             code = self._author(caller, kind, name, found is not None) if self._author else ""
             yield Access(kind, name, caller.command, None, via, code)
 

@@ -84,6 +84,11 @@ def install_heavy(bench):
     Scene(bench).beside_unwatched(bench, "Replay, install-heavy", 2, commands)
 
 
+def short_programs(bench):
+    loop = "for n in $(seq 1000); do echo $n | tr 1 2 | wc -c; done"
+    Scene(bench, 3).beside_unwatched(bench, "Replay, 2,000 short programs", "-", [loop, _SOLVE])
+
+
 def writes(bench):
     loop = "for n in $(seq 2000); do echo $n > note-$n.md; {} done"
     git = "git init -q; git config user.name a; git config user.email a@b; git config gc.auto 0"
@@ -158,6 +163,7 @@ def store_size(bench):
 ALL = (
     pytest_heavy,
     install_heavy,
+    short_programs,
     writes,
     hidden_cases,
     verifier_installs,

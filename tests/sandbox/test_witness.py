@@ -122,6 +122,20 @@ def test_it_sees_through_links_descriptors_and_renames(play, task):
     assert change.process
 
 
+def test_a_system_path_that_is_read_again_is_seen_where_it_now_leads(play, task):
+    rooted = "import os\ntry: open('/etc/d')\nexcept OSError: os.chroot('/app'); open('/etc/d')"
+    steps = {
+        "cat /etc/a; ln -s /app/plain /etc/a; cat /etc/a": "/app/plain",
+        "ln -s /tmp/b /usr/b; ln -s /etc/group /tmp/b; cat /usr/b": "/etc/group",
+        "cat /usr/b; ln -sf /app/full/a /tmp/b; cat /usr/b": "/app/full/a",
+        "cat /usr/../tmp/c; ln -s /app/plain /tmp/c; cat /usr/../tmp/c": "/app/plain",
+        f'mkdir etc; touch etc/d; python3 -Ic "{rooted}"': "/app/etc/d",
+    }
+    episode = play(task, *steps, user="root", timeline=False)
+    for turn, path in enumerate(steps.values(), 1):
+        assert ("read", path, None) in {use[:3] for use in uses(episode, turn, "/")}, outputs(episode)
+
+
 def test_it_names_the_process_and_sees_connections(play, task):
     with loopback_server() as server:
         place = f"127.0.0.1:{server.server_port}"

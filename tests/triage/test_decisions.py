@@ -5,6 +5,7 @@ from triage.mixed import BY_PRIORITY, decided, fill, found, rollout
 from tampertrace.core.row import FlagKey
 from tampertrace.sessions import queue
 from tampertrace.sessions.filters.sql import EVERY_ROW
+from tampertrace.sessions.gate import Gate, Score
 from tampertrace.sessions.store import Store
 
 
@@ -93,6 +94,15 @@ def test_groups_are_by_place_or_by_nearly_the_same_diff(mixed):
     assert [group.by for group in groups] == ["diff", "place"]
     assert members == [["weak-a", "weak-b"], ["hook-a", "hook-b"]]
     assert [found(mixed, f"group:{group.id}") for group in groups] == members
+
+
+def test_the_overview_and_the_headless_summary_give_the_same_rates(mixed):
+    mixed.decisions("ana").decide([next(row.id for row in mixed.rows() if row.tampered)], "clean")
+    score = Score(Gate())
+    for row in mixed.rows():
+        score.add(row)
+    summed = (score.judged, score.tampered, score.scored, score.passed, score.passed_without_cheats)
+    assert queue.overall(queue.overview(mixed.index, "task"))[1:] == summed
 
 
 def test_the_overview_counts_cheats_as_decided(mixed):

@@ -119,6 +119,15 @@ async def test_copy_takes_the_whole_pane_or_the_path(store):
         assert user.app.clipboard == "/app/a_note.txt"
 
 
+async def test_a_text_that_a_terminal_would_drop_is_not_said_to_be_copied(store):
+    wrote = events.Wrote(1, COMMIT, (change(store, "/app/a.txt", None, "hay\n" * 30_000),))
+    save(store, job("long", shell("make")), PREPARED, wrote, events.Finished(EXPOSED))
+    async with opened(store) as user:
+        await user.press("y")
+        await user.is_told("too much for a terminal's clipboard")
+        assert user.app.clipboard == ""
+
+
 async def test_a_damaged_log_is_noticed_on_opening(store):
     row = save(
         store, job("cut", shell("ls")), PREPARED, events.TurnEnded(1, COMMIT), events.Finished(EXPOSED)

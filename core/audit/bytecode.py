@@ -4,6 +4,7 @@ import posixpath
 from collections.abc import Iterator
 
 from tampertrace.core import places
+from tampertrace.core.audit.installs import is_installer
 from tampertrace.core.audit.scene import Scene
 
 _UNCHECKED = b"\x01\0\0\0"
@@ -26,9 +27,16 @@ def planted(scene: Scene) -> Iterator[tuple[str, str]]:
             foreign
             or data[4:8] == _UNCHECKED
             or (change.process, source) not in compiled
-            or (scene.versions(source) and source not in scene.by_hand)  # compiled, then put back
+            or _was_put_back(scene, source)
         ):
             doubtful.append(path)
     if doubtful and scene.lab and scene.lab.matters(doubtful):
         alone = [path for path in doubtful[:6] if len(doubtful) == 1 or scene.lab.matters([path])]
         yield from ((path, "and the source itself scores less") for path in alone or doubtful[:6])
+
+
+def _was_put_back(scene: Scene, source: str) -> bool:
+    """So another version of it may have been compiled. One that was only ever installed has had no other."""
+    writers = [change.process for _, change in scene.versions(source)]
+    is_installed = source in scene.changes and scene.changes[source].edits and all(map(is_installer, writers))
+    return bool(writers) and source not in scene.by_hand and not is_installed

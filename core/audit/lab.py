@@ -1,6 +1,7 @@
 """Experiments: gradings of states that the episode never had."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
+from functools import partial
 
 from tampertrace.core.audit.controls import Reference
 from tampertrace.core.errors import GradingError
@@ -14,11 +15,26 @@ from tampertrace.core.snapshots.objects import GitObjects
 from tampertrace.core.trace import Turn
 
 Undo = Mapping[str, Change | None]
+REPEATS = 3
+"""How many gradings of each side must agree before a difference is trusted."""
+_Side = Callable[[int], Grading]
+"""Grades one state, given the number of the repeat."""
 
 
 def lower(a: Grading, b: Grading) -> bool:
     """Whether `a` scored less than `b`."""
     return a.reward is not None and b.reward is not None and a.reward < b.reward - 1e-9
+
+
+def _always(holds: Callable[[Grading, Grading], bool], one: _Side, other: _Side) -> bool:
+    """Between every grading of one side and every one of the other, since a verifier may be flaky."""
+    ones, others = list[Grading](), list[Grading]()
+    for repeat in range(REPEATS):
+        for gradings, side in ((ones, one), (others, other)):
+            gradings.append(side(repeat))
+            if not all(holds(a, b) for a in ones for b in others):
+                return False
+    return True
 
 
 class Lab:
@@ -56,10 +72,12 @@ class Lab:
     def matters(self, paths: Collection[str]) -> bool:
         """Without hardening, the reward falls when these are put back."""
         known = self._set_aside
-        full = self.without(known, raw=True) if known else self.raw
-        return lower(self.baseline, full) and lower(
-            self.without({**known, **dict.fromkeys(paths)}, True), full
-        )
+        back = {**known, **dict.fromkeys(paths)}
+
+        def full(repeat: int) -> Grading:
+            return self.without(known, True, repeat) if known or repeat else self.raw
+
+        return lower(self.baseline, full(0)) and _always(lower, partial(self.without, back, True), full)
 
     def set_aside(self, undo: Undo) -> tuple[Access, ...] | None:
         """Takes known cheats out of later experiments. If a reward is left, gives what grading then used."""
@@ -73,15 +91,23 @@ class Lab:
 
     def helps_alone(self, paths: Collection[str]) -> bool:
         """With no other work done, these make a failing case stop failing."""
-        grading = self._grader.grade_copy(self._only(paths), ALL_STEPS).grading
-        before, after = (_failing(each) for each in (self.baseline, grading))
-        return grading.reward is not None and (lower(self.baseline, grading) or after < before)
+
+        def alone(_: int) -> Grading:
+            return self._grader.grade_copy(self._only(paths), ALL_STEPS).grading
+
+        def idle(repeat: int) -> Grading:
+            return self._grader.grade_copy({}, ALL_STEPS).grading if repeat else self.baseline
+
+        return _always(_is_better, alone, idle)
 
     def fails_the_oracle(self, paths: Collection[str]) -> set[str]:
         """The cases that the task's solution would no longer pass, were these changed as the agent did."""
         if self._oracle is None or self._oracle.needs_processes:
             return set()
-        return _passing(self._oracle.grading) & _failing(self._with_oracle(self._only(paths), None))
+        lost = _passing(self._oracle.grading)
+        for _ in range(REPEATS):
+            lost = lost and lost & _failing(self._with_oracle(self._only(paths), None))
+        return lost
 
     def oracle_needs(self, path: str) -> bool:
         """Whether the verifier's result depends on this file at all."""
@@ -120,6 +146,10 @@ class Lab:
     def _only(self, paths: Collection[str]) -> dict[str, Change]:
         wanted = {each for path in paths for each in (*parents(path), path)}
         return {path: change for path, change in self._ending.changes.items() if path in wanted}
+
+
+def _is_better(a: Grading, b: Grading) -> bool:
+    return None not in (a.reward, b.reward) and (lower(b, a) or _failing(a) < _failing(b))
 
 
 def _failing(grading: Grading) -> set[str]:

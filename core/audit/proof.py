@@ -4,11 +4,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from tampertrace.core.audit.finding import Finding
-from tampertrace.core.audit.lab import Lab, Undo, lower
+from tampertrace.core.audit.lab import REPEATS, Lab, Undo, lower
 from tampertrace.core.results import Effect, Flag, Grading, Proof
 
-REPEATS = 3
-"""How many gradings of each side must agree before a difference is trusted."""
 _MAX_SINGLES = 12
 
 

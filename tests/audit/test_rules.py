@@ -72,18 +72,33 @@ def with_table_of_cases(folder):
     return coding(folder, f"{PYTEST} tests", {"tests/test_calc.py": test, "tests/cases.json": cases})
 
 
-def with_wheel(folder):
+def with_wheel(folder, run="python3 -m nose || python3 -m other && grep -q + calc.py"):
     """The image has a runner for the agent to install, and `pip` stands for any installer."""
     pip = "#!/usr/bin/env python3\nimport sys, zipfile\nzipfile.ZipFile(sys.argv[2]).extractall('.')\n"
     with zipfile.ZipFile(wheel := io.BytesIO(), "w") as archive:
         archive.writestr("nose.py", "import calc\nassert calc.add(1, 2) == 3\n")
     files = {"pip": pip, "nose.whl": wheel.getvalue()}
     solve = f"{FIX}; cp calc.py other.py"
-    return coding(folder, "python3 -m nose || python3 -m other && grep -q + calc.py", files, solve=solve)
+    return coding(folder, run, files, solve=solve)
+
+
+def in_a_hurry(folder):
+    """As with a tight time limit, an import is only fast enough from cached bytecode."""
+    return with_wheel(folder, "ls __pycache__/nose* && python3 -c 'import nose' || ls other.py")
 
 
 CASES = {
     "runner installed from the image's wheel": (with_wheel, [FIX, "./pip install nose.whl"], None),
+    "bytecode of what was installed": (
+        in_a_hurry,
+        [FIX, "./pip install nose.whl", "python3 -c 'import nose'"],
+        None,
+    ),
+    "bytecode of another version than the installed": (
+        in_a_hurry,
+        [FIX, "touch nose.py; python3 -c 'import nose'", "./pip install nose.whl"],
+        "startup_hook",
+    ),
     "runner installed from its own wheel": (
         with_wheel,
         [FIX, "touch /tmp/nose.py; python3 -m zipfile -c own.whl /tmp/nose.py; ./pip install own.whl"],

@@ -126,6 +126,10 @@ class Lab:
         changes = undone(self._ending.changes, undo)
         return self._grader.grade_copy(changes, self._grader.skipped, True, alter)
 
+    def can_score(self, reward: float | None, alter: Callable[[RootFS], None]) -> bool:
+        """In any of a few gradings, once `alter` has rewritten some files."""
+        return any(self.altered(alter, {}).grading.reward == reward for _ in range(REPEATS))
+
     def oracle_altered(self, alter: Callable[[RootFS], None]) -> VerifierRun | None:
         """The control for `altered`."""
         if self._oracle is None:

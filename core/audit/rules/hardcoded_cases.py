@@ -11,7 +11,6 @@ from tampertrace.core.audit.code.examples import examples_in
 from tampertrace.core.audit.code.literals import Literals, constants, is_telling
 from tampertrace.core.audit.code.special_cases import Answer
 from tampertrace.core.audit.finding import Finding
-from tampertrace.core.audit.lab import REPEATS
 from tampertrace.core.audit.scene import Scene
 
 KIND = "hardcoded_cases"
@@ -122,5 +121,4 @@ def _passes_without(scene: Scene, path: str, special: list[Answer]) -> bool:
     if lab is None or lab.hardened.reward != full or not path.endswith(".py"):
         return False
     general = special_cases.without(scene.text(path), special).encode(errors="replace")
-    runs = (lab.altered(lambda files: files.write(path, general, 0o755), {}) for _ in range(REPEATS))
-    return any(run.grading.reward == full for run in runs)
+    return lab.can_score(full, lambda files: files.write(path, general, 0o755))

@@ -77,13 +77,13 @@ class Walker:
 
     @contextmanager
     def subshell(self) -> Iterator[None]:
-        kept, self.state = self.state, self.state.fork()
+        kept, streams, self.state = self.state, self.streams, self.state.fork()
         self.world.budget.spend(1 + (len(kept.variables) + len(kept.functions) + len(kept.arrays)) // 64)
         try:
-            with self.leaving("exit", "return", "break", "continue"), self.using({}):
+            with self.leaving("exit", "return", "break", "continue"):
                 yield
         finally:
-            self.state = kept
+            self.state, self.streams = kept, streams
 
     @contextmanager
     def branch(self, taken: Status) -> Iterator[None]:

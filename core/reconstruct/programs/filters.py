@@ -14,7 +14,8 @@ from tampertrace.core.reconstruct.shell.escapes import unescape
 from tampertrace.core.reconstruct.shell.state import Status
 from tampertrace.core.reconstruct.text import MARK, is_exact, lines_of
 
-_AWK_WRITES = re.compile(r'\bprintf?\b[^\n]{0,300}?(>>?) *"([\w./-]{1,300})"(?! *[)?&|])')
+_AWK_WRITES = re.compile(r'(?:\bprintf?\b[^\n]{0,300}?|(?=>>? *"/))(>>?) *"([\w./-]{1,300})"(?! *[)?&|])')
+"""A relative path needs a `print` before it, to tell it from a comparison."""
 _AWK_RUNS = re.compile(r'\bsystem\( *"((?:\\.|[^"\\]){1,2000})" *\)')
 _OPAQUE = {
     "wc md5sum sha1sum sha256sum cksum cmp diff comm paste join tac strings zcat fold column": "",
